@@ -1,0 +1,44 @@
+"""The one protocol behind every way of proposing titles."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from titlewright.options import Case, Options
+from titlewright.records import Candidate, Explanation
+
+# Pools of candidates for one text. The first pool never depends on `Options.n`; the others
+# are made only when asked for.
+Pools = Iterator[list[Candidate]]
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The part of a text that a method reads. Only passages with equal tokens' counts share
+    a batch."""
+
+    text: str
+    tokens: Sequence[str] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Method(ABC):
+    """Text in, scored candidates out."""
+
+    batch_size = 64
+    #: Whether the work happens outside Python's lock, so that more workers make it faster.
+    parallel = False
+    #: Baselines are never checked, ranked or styled.
+    baseline = False
+    case: Case = "title"
+
+    def read(self, text: str) -> Passage:
+        return Passage(text)
+
+    @abstractmethod
+    def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
+        """The pools for each passage, the same whatever passages stand beside it."""
+
+    def explain(self, passage: Passage, title: str) -> Explanation | None:
+        """Why the method chose these words, if it can tell."""
+        return None

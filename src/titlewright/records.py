@@ -1,0 +1,55 @@
+"""What goes in and what comes out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Status = Literal["ok", "skipped", "failed"]
+
+# For each word of a title, the words of the text that voted for it, with their shares.
+Explanation = Mapping[str, Mapping[str, float]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    """A text to title.
+
+    `title` is its present title, which no model sees. `fields` is its record as the file
+    gives it. `notes` say how it was read, and `error` why it couldn't be.
+    """
+
+    id: str = ""
+    title: str = ""
+    text: str = ""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    error: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A title as a method proposes it, before any check. A higher score is better."""
+
+    title: str
+    score: float
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Suggestion:
+    """A title. Scores order one document's suggestions and promise no more."""
+
+    title: str
+    score: float
+    warnings: list[str] = field(default_factory=list)
+    explanation: Explanation | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    """The suggestions for one document, best first. With none, the last note says why."""
+
+    id: str
+    status: Status
+    suggestions: list[Suggestion] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)

@@ -1,0 +1,25 @@
+"""The texts that no model is asked to title."""
+
+from titlewright.records import Document, Result, Status
+from titlewright.text.words import words
+
+MAX_CHARACTERS = 1_000_000
+MIN_WORDS = 6
+TOO_LONG = f"The text is longer than the limit of {MAX_CHARACTERS:,} characters."
+
+
+def refusal(document: Document) -> Result | None:
+    """The result for a document that is unreadable, empty, too short or too long."""
+    text = document.text
+    status: Status = "skipped"
+    if document.error:
+        status, note = "failed", document.error
+    elif len(text) > MAX_CHARACTERS:
+        status, note = "failed", TOO_LONG
+    elif not text or text.isspace():
+        note = "There is no text to title."
+    elif len(words(text[:100])) < MIN_WORDS and len(words(text)) < MIN_WORDS:
+        note = f"The text is too short to title: it needs at least {MIN_WORDS} words."
+    else:
+        return None
+    return Result(id=document.id, status=status, notes=[*document.notes, note])
