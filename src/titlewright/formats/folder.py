@@ -1,0 +1,72 @@
+"""A folder of manuscripts."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from titlewright.errors import InputError
+from titlewright.formats.library import Library, Record
+
+_SUFFIXES = set(
+    ".tex .zip .docx .doc .rtf .odt .pdf .md .markdown .qmd .rmd .xml .nxml .html .htm .txt".split()
+)
+_COLUMNS = ("file", "title", "abstract")
+
+
+def input_files(path: Path) -> list[Path]:
+    """A file itself, or the files under a folder that may be manuscripts or parts of one."""
+    if not path.is_dir():
+        return [path]
+    found = []
+    for folder, subfolders, names in os.walk(path):
+        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__MACOSX"))]
+        found += [Path(folder, name) for name in names if not name.startswith((".", "~$"))]
+    return sorted(
+        file
+        for file in found
+        if file.suffix.lower() in _SUFFIXES and os.access(file, os.R_OK) and file.is_file()
+    )
+
+
+def open_folder(folder: Path, open_file: Callable[[Path], Library]) -> Library:
+    """A record for each manuscript. One that can't be read is a record that says why."""
+    files = input_files(folder)
+    parts = _latex_parts(files)
+    files = [file for file in files if file not in parts]
+    if not files:
+        raise InputError(f"The folder {folder} holds no manuscripts.")
+
+    def records() -> Iterator[Record]:
+        for file in files:
+            name = file.relative_to(folder).as_posix()
+            try:
+                library = open_file(file)
+                if not library.is_manuscript:
+                    raise InputError(f"{file} is a library, not a manuscript: title it by itself.")
+                found = list(library.records())
+            except InputError as error:
+                found = [Record({}, error=str(error).replace(str(file), name))]
+            for record in found:
+                fields = dict.fromkeys(_COLUMNS, "") | record.fields | {"file": name}
+                yield replace(record, fields=fields, id=name)
+
+    return Library("folder", records, _COLUMNS, is_manuscript=True)
+
+
+def _latex_parts(files: list[Path]) -> set[Path]:
+    """The .tex files with no preamble that lie in or under the folder of one that has."""
+    sources = [file for file in files if file.suffix.lower() == ".tex"]
+    mains = {file for file in sources if _has_preamble(file)}
+    projects = {main.parent for main in mains}
+    return {file for file in sources if file not in mains and projects.intersection(file.parents)}
+
+
+def _has_preamble(file: Path) -> bool:
+    from titlewright.formats.latex_source import is_main
+    from titlewright.formats.source import Source
+
+    try:
+        return is_main(Source(file).start())
+    except InputError:
+        return True  # so that it is listed, with its error

@@ -1,0 +1,45 @@
+"""Choosing the output's format by its suffix."""
+
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from pathlib import Path
+
+from titlewright.errors import UsageError
+from titlewright.formats.library import Library
+from titlewright.formats.output import Output, Titled
+
+Writer = Callable[[Path, Output, Iterable[Titled]], None]
+
+# Each suffix's module and function, imported on use.
+_WRITERS = {
+    ".csv": ("delimited", "write_delimited"),
+    ".tsv": ("delimited", "write_delimited"),
+    ".xlsx": ("xlsx", "write_xlsx"),
+    ".jsonl": ("jsonl", "write_jsonl"),
+    ".json": ("json_array", "write_json"),
+    ".parquet": ("parquet", "write_parquet"),
+    ".ris": ("ris", "write_ris"),
+    ".bib": ("bibtex", "write_bibtex"),
+}
+_ONLY_FROM_ITSELF = {".ris": ("ris", "RIS"), ".bib": ("bibtex", "BibTeX")}
+
+
+def plan_output(path: Path, library: Library) -> Output:
+    name = path.name.lower()
+    suffix, gzipped = Path(name.removesuffix(".gz")).suffix, name.endswith(".gz")
+    if suffix not in _WRITERS or (gzipped and suffix in (".xlsx", ".parquet")):
+        raise UsageError(f"Can't tell the format of {path}: end it in {', '.join(_WRITERS)}.")
+    if suffix in _ONLY_FROM_ITSELF and library.format != _ONLY_FROM_ITSELF[suffix][0]:
+        kind = _ONLY_FROM_ITSELF[suffix][1]
+        raise UsageError(f"Only {kind} can be written back as {kind}: write .csv, .xlsx or .jsonl.")
+    return Output(library, suffix, gzipped)
+
+
+def writer_for(output: Output) -> Writer:
+    """The writer for a surveyed output, if its format can hold it."""
+    name, function = _WRITERS[output.suffix]
+    module = import_module(f"titlewright.formats.{name}")
+    if output.suffix == ".xlsx":
+        module.check_xlsx(output)
+    writer: Writer = getattr(module, function)
+    return writer
