@@ -1,0 +1,1 @@
+"""Titling a library: streaming, resuming and writing back."""

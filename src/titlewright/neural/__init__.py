@@ -1,0 +1,1 @@
+"""Neural generators on CTranslate2: download, conversion and decoding, without torch."""

@@ -1,0 +1,132 @@
+"""A BERT or RoBERTa encoder's token states, on CTranslate2 in float32."""
+
+import json
+import logging
+import os
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from tokenizers import Tokenizer
+
+from titlewright.cores import usable_cores
+from titlewright.errors import ModelError
+from titlewright.neural.cache import cached
+from titlewright.neural.settings import CONFIG, TOKENIZER, WEIGHTS
+from titlewright.neural.weights import fetch, read_weights
+from titlewright.scheduling import like_batches
+from titlewright.statistical.arrays import Array
+from titlewright.store import digest, file_digest
+
+_BATCH = 32
+_FACTS = "encoder.json"
+
+log = logging.getLogger(__name__)
+
+
+class Encoder:
+    """The states after `layers` layers of a hub's model, or of one in a folder."""
+
+    def __init__(self, name: str, revision: str, layers: int, *, otherwise: str) -> None:
+        if os.path.isfile(Path(name, WEIGHTS)):
+            name, revision = os.path.abspath(name), file_digest(Path(name, WEIGHTS))
+        base = {"name": name, "revision": revision}
+        key = f"{digest(name, revision)[:16]}-encoder{layers}"
+        path = cached(key, partial(_convert, base, layers, otherwise))
+        facts = json.loads((path / _FACTS).read_bytes())
+        self.kind: str = facts["kind"]
+        self.revision: str = facts["revision"]
+        self.tokenizer = Tokenizer.from_file(str(path / TOKENIZER))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(facts["positions"])
+        self._encoder = ctranslate2.Encoder(str(path), intra_threads=usable_cores())
+
+    def states(self, texts: Sequence[str]) -> list[Array]:
+        """For each text, [tokens, width], with its special tokens."""
+        encoded = [encoding.ids for encoding in self.tokenizer.encode_batch(list(texts))]
+        states = {}
+        for batch in like_batches(range(len(texts)), lambda i: len(encoded[i]), _BATCH):
+            output = self._encoder.forward_batch([encoded[i] for i in batch])
+            states |= dict(zip(batch, np.array(output.last_hidden_state), strict=True))
+        return [states[i] for i in range(len(texts))]
+
+
+def _convert(base: Mapping[str, str], layers: int, otherwise: str, target: Path) -> None:
+    name = base["name"]
+    log.info("First use of %s: fetching and converting it, once.", name)
+    folder = fetch(base, [CONFIG, TOKENIZER], otherwise=otherwise)
+    try:
+        config = json.loads((folder / CONFIG).read_bytes())
+        if config["model_type"] not in ("bert", "roberta", "xlm-roberta"):
+            raise ModelError(f"{name} is a {config['model_type']} model, not BERT or RoBERTa.")
+        if layers > config["num_hidden_layers"]:
+            raise ModelError(f"{name} has {config['num_hidden_layers']} layers, not {layers}.")
+        weights = read_weights(fetch(base, [WEIGHTS], otherwise=otherwise) / WEIGHTS)
+        tokenizer = Tokenizer.from_str((folder / TOKENIZER).read_text("utf-8"))
+        positions = _save(
+            {_modern(k): w for k, w in weights.items()}, config, tokenizer, layers, target
+        )
+    except (ValueError, KeyError, FileNotFoundError) as error:
+        raise ModelError(f"The model {name} in {folder} is damaged ({error}).") from error
+    shutil.copyfile(folder / TOKENIZER, target / TOKENIZER)
+    revision = base["revision"] if os.path.isabs(name) else folder.name
+    facts = {"kind": config["model_type"], "positions": positions, "revision": revision}
+    (target / _FACTS).write_text(json.dumps(facts))
+
+
+def _modern(name: str) -> str:
+    return (
+        re.sub(r"^(?:ro)?berta?\.", "", name).replace(".gamma", ".weight").replace(".beta", ".bias")
+    )
+
+
+def _save(
+    weights: Mapping[str, Array],
+    config: Mapping[str, Any],
+    tokenizer: Tokenizer,
+    layers: int,
+    target: Path,
+) -> int:
+    """Write the model, and return the number of tokens that it can read."""
+    from ctranslate2 import specs
+
+    from titlewright.neural.filling import ACTIVATIONS, Filler, save_spec, vocabulary_of
+
+    stack = specs.TransformerEncoderSpec(
+        layers,
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=ACTIVATIONS[config["hidden_act"]],
+        layernorm_embedding=True,
+    )
+    fill = Filler(weights)
+    offset = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+    positions = weights["embeddings.position_embeddings.weight"][offset:]
+    stack.scale_embeddings = False
+    stack.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
+    # Every token is of type 0, so that embedding is added to the positions'.
+    stack.position_encodings.encodings = (
+        positions + weights["embeddings.token_type_embeddings.weight"][0]
+    )
+    fill.norm(stack.layernorm_embedding, "embeddings.LayerNorm")
+    for number, layer in enumerate(stack.layer):
+        name, attention = f"encoder.layer.{number}", layer.self_attention
+        fill.linear(
+            attention.linear[0], *(f"{name}.attention.self.{p}" for p in ("query", "key", "value"))
+        )
+        fill.linear(attention.linear[1], f"{name}.attention.output.dense")
+        fill.norm(attention.layer_norm, f"{name}.attention.output.LayerNorm")
+        fill.linear(layer.ffn.linear_0, f"{name}.intermediate.dense")
+        fill.linear(layer.ffn.linear_1, f"{name}.output.dense")
+        fill.norm(layer.ffn.layer_norm, f"{name}.output.LayerNorm")
+    spec = specs.TransformerEncoderModelSpec(stack)
+    vocabulary = vocabulary_of(tokenizer, config["vocab_size"])
+    spec.register_vocabulary(vocabulary)
+    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
+    save_spec(spec, vocabulary, target, "float32")
+    return len(positions)

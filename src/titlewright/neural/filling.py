@@ -1,0 +1,41 @@
+"""Filling CTranslate2's model specifications from numpy weights."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2 import specs
+from tokenizers import Tokenizer
+
+from titlewright.statistical.arrays import Array
+
+ACTIVATIONS = {
+    "gelu": specs.Activation.GELU,
+    "gelu_new": specs.Activation.GELUTanh,
+    "relu": specs.Activation.RELU,
+}
+
+
+class Filler:
+    def __init__(self, weights: Mapping[str, Array]) -> None:
+        self._weights = weights
+
+    def linear(self, spec: Any, *names: str) -> None:
+        """One linear layer, fused from the named ones."""
+        spec.weight = np.concatenate([self._weights[f"{name}.weight"] for name in names])
+        spec.bias = np.concatenate([self._weights[f"{name}.bias"] for name in names])
+
+    def norm(self, spec: Any, name: str) -> None:
+        spec.gamma, spec.beta = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+
+
+def vocabulary_of(tokenizer: Tokenizer, size: int) -> list[str]:
+    return [tokenizer.id_to_token(i) or f"<unused{i}>" for i in range(size)]
+
+
+def save_spec(spec: Any, vocabulary: list[str], target: Path, precision: str) -> None:
+    spec.config.unk_token = next((t for t in ("<unk>", "[UNK]") if t in vocabulary), vocabulary[0])
+    spec.validate()
+    spec.optimize(quantization=precision)
+    spec.save(str(target))

@@ -1,0 +1,38 @@
+"""How a generator decodes, and the files of its folder."""
+
+from dataclasses import dataclass
+
+ADAPTER = "adapter.safetensors"
+CONFIG = "config.json"
+WEIGHTS = "model.safetensors"
+TOKENIZER = "tokenizer.json"
+#: Holds the exported model, for a base that can't be converted without torch.
+EXPORT = "ctranslate2"
+
+BART_BASE = "facebook/bart-base"
+BART_BASE_REVISION = "aadd2ab0ae0c8268c7c9693540e9904811f36177"
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneratorSettings:
+    #: The most tokens of a text that are read.
+    window: int = 512
+    title_tokens: int = 64
+    beam: int = 5
+    length_penalty: float = 1.0
+    #: The weight of the generator's own score beside the word model's.
+    fluency: float = 0.2
+    precision: str = "int8"
+    case: str = "title"
+    #: Text put before every input.
+    prompt: str = ""
+    #: The tokens that open every title, separated by spaces: BART's `<s>`, or a language's code.
+    prefix: str = ""
+    #: What an adapter's product of matrices is multiplied by: LoRA's alpha over its rank.
+    adapter_scale: float = 1.0
+
+    def __post_init__(self) -> None:
+        if self.precision not in ("int8", "float32") or self.case not in ("title", "sentence"):
+            raise ValueError("precision is int8 or float32, and case is title or sentence")
+        if not (1 <= self.beam <= 64 and self.window >= 16 and self.title_tokens >= 4):
+            raise ValueError("beam is from 1 to 64, window at least 16, title_tokens at least 4")

@@ -1,0 +1,1 @@
+"""Models made of word counts: they need numpy and no download."""
