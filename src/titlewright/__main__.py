@@ -1,0 +1,3 @@
+from titlewright.cli.app import main
+
+main()

@@ -1,0 +1,54 @@
+"""`titlewright batch`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from titlewright.cli import flags
+from titlewright.cli.console import resumable, tell
+
+
+def batch(
+    library: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A library, or a folder of manuscripts.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="OUTPUT", help="Its suffix picks the format.")
+    ],
+    n: flags.Count = 1,
+    model: flags.Model = "science",
+    max_words: flags.MaxWords = None,
+    max_chars: flags.MaxChars = None,
+    case: flags.Case = None,
+    include: flags.Include = None,
+    raw: flags.Raw = False,
+    fill_missing: Annotated[
+        bool,
+        typer.Option("--fill-missing", help="Title only untitled records, in their title field."),
+    ] = False,
+    resume: flags.Resume = False,
+    workers: flags.Workers = None,
+    text_column: flags.TextColumn = None,
+    title_column: flags.TitleColumn = None,
+) -> None:
+    """Title every record of a library, keeping all its fields."""
+    from titlewright.batch.job import Job, run_batch
+    from titlewright.formats.columns import Wanted
+    from titlewright.options import Options
+    from titlewright.titler import Titler
+
+    job = Job(
+        input=library,
+        output=output,
+        options=Options(
+            n=n, max_words=max_words, max_chars=max_chars, case=case, include=include or (), raw=raw
+        ),
+        wanted=Wanted(text_column, title_column),
+        fill_missing=fill_missing,
+        resume=resume,
+    )
+    with resumable():
+        counts = run_batch(job, lambda: Titler.load(model, workers=workers))
+    tally = ", ".join(f"{counts[status]} {status}" for status in ("ok", "skipped", "failed"))
+    tell(f"Wrote {output}: {tally}.")

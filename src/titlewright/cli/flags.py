@@ -1,0 +1,37 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+Model = Annotated[
+    str, Option("--model", "-m", metavar="M", help="A built-in model or a model folder.")
+]
+Count = Annotated[int, Option("-n", metavar="N", help="How many titles for each text.")]
+MaxWords = Annotated[int | None, Option(metavar="K", help="At most this many words.")]
+MaxChars = Annotated[int | None, Option(metavar="K", help="At most this many characters.")]
+Case = Annotated[
+    Literal["title", "sentence"] | None, Option(help="The case style. Default: the model's.")
+]
+Include = Annotated[
+    list[str] | None, Option(metavar="TERM", help="A term that every title must hold. Repeatable.")
+]
+Raw = Annotated[
+    bool, Option("--raw", help="The model's own output: no checks, ranking or styling.")
+]
+Workers = Annotated[int | None, Option(metavar="N", help="How many cores to use. Default: all.")]
+TextColumn = Annotated[
+    str | None, Option(metavar="C", help="The column with the text. Default: found by its name.")
+]
+TitleColumn = Annotated[
+    str | None, Option(metavar="C", help="The column with the title. Default: found by its name.")
+]
+Resume = Annotated[bool, Option("--resume", help="Go on with an interrupted run.")]
+Format = Annotated[Literal["text", "json"], Option("--format", help="How to print the result.")]
+Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="Fixes every random choice.")]
+Corpus = Annotated[
+    Path, Argument(metavar="CORPUS", help="A corpus folder, or one file of records.")
+]
+Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to make.")]
+Limit = Annotated[int | None, Option(min=1, metavar="N", help="Use at most this many records.")]

@@ -1,0 +1,121 @@
+"""`titlewright suggest`."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from titlewright.cli import flags
+from titlewright.cli.console import printable, tell
+from titlewright.errors import InputError, UsageError
+
+if TYPE_CHECKING:
+    from titlewright.records import Document, Result
+
+
+def suggest(
+    file: Annotated[
+        str | None,
+        typer.Argument(metavar="[FILE|-]", help="A manuscript, or - for standard input."),
+    ] = None,
+    text: Annotated[str | None, typer.Option(metavar="T", help="The text itself.")] = None,
+    n: flags.Count = 5,
+    model: flags.Model = "science",
+    max_words: flags.MaxWords = None,
+    max_chars: flags.MaxChars = None,
+    case: flags.Case = None,
+    include: flags.Include = None,
+    raw: flags.Raw = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show which words voted for each title word.")
+    ] = False,
+    output_format: flags.Format = "text",
+    text_column: flags.TextColumn = None,
+    workers: flags.Workers = None,
+) -> None:
+    """Suggest titles for one text or manuscript."""
+    from titlewright.options import Options
+    from titlewright.scheduling import in_order
+    from titlewright.screening import refusal
+    from titlewright.titler import Titler, results_as_finished
+
+    options = Options(
+        n=n,
+        max_words=max_words,
+        max_chars=max_chars,
+        case=case,
+        include=include or (),
+        raw=raw,
+        explain=explain,
+    )
+    documents = _documents(file, text, text_column)
+    first = list(islice(documents, 2))
+    if not first:
+        raise InputError(f"{file} holds no records.")
+    alone = len(first) == 1
+    if alone and output_format == "text" and (refused := refusal(first[0])):
+        raise InputError(refused.notes[-1])  # at once: no model is loaded for this
+
+    titler = Titler.load(model, workers=workers)
+    titled = False
+    for result in in_order(
+        results_as_finished(titler, enumerate(chain(first, documents)), options)
+    ):
+        titled |= result.status == "ok"
+        if output_format == "json":
+            _print_json(result, titler.name, titler.revision)
+        if alone and result.status != "ok":
+            raise InputError(result.notes[-1])
+        if output_format == "text":
+            _print_text(result, alone=alone, explain=explain)
+    if not titled:
+        raise InputError(f"No record of {file} could be titled.")
+
+
+def _documents(file: str | None, text: str | None, column: str | None) -> Iterator["Document"]:
+    from titlewright.records import Document
+
+    if text is not None:
+        if file is not None:
+            raise UsageError("Give a file or --text, not both.")
+        return iter([Document(id="text", text=text)])
+    if file is None and sys.stdin.isatty():
+        raise UsageError("Give a file, --text, or - to read standard input.")
+    from titlewright.formats.reading import read, read_stream
+
+    if file in (None, "-"):
+        return read_stream(sys.stdin.buffer, "stdin", text_column=column)
+    return read(Path(file or ""), text_column=column)
+
+
+def _print_json(result: "Result", model: str, revision: str) -> None:
+    from titlewright.formats.cells import to_json
+
+    line = {"id": result.id, "model": model, "revision": revision} | asdict(result)
+    for suggestion in line["suggestions"]:
+        if suggestion["explanation"] is None:
+            del suggestion["explanation"]
+    print(to_json(line), flush=True)
+
+
+def _print_text(result: "Result", *, alone: bool, explain: bool) -> None:
+    """Titles alone go to standard output, one a line; several records are headed by their ids."""
+    where = "" if alone else f" on {result.id}"
+    if not alone:
+        print(f"# {printable(result.id)}")
+    for suggestion in result.suggestions:
+        print(printable(suggestion.title), flush=True)
+        for word, voters in (suggestion.explanation or {}).items():
+            votes = ", ".join(f"{voter} {share:.0%}" for voter, share in voters.items())
+            print(f"    {word} ← {votes or 'word order alone'}")
+    for note in result.notes:
+        tell(f"Note{where}: {note}")
+    for rank, suggestion in enumerate(result.suggestions, start=1):
+        for warning in suggestion.warnings:
+            tell(f"Title {rank}{where}: {warning}")
+    if explain and result.suggestions and result.suggestions[0].explanation is None:
+        tell("Note: this model can't explain its titles; the channel models can.")

@@ -1,0 +1,149 @@
+"""`titlewright train`."""
+
+from typing import Annotated, Literal
+
+import typer
+from typer import Option
+
+from titlewright.cli import flags
+from titlewright.cli.console import resumable, tell
+from titlewright.errors import needing
+from titlewright.neural.settings import BART_BASE
+from titlewright.statistical.channel_settings import ChannelSettings
+from titlewright.training.recipe import Recipe
+
+app = typer.Typer(no_args_is_help=True, help="Train a model on a corpus.", rich_markup_mode=None)
+
+Reserve = Annotated[int, Option(min=0, metavar="N", help="Leave out the last N training pairs.")]
+Credits = Annotated[
+    list[str] | None, Option("--credit", metavar="TEXT", help="A data credit for the card.")
+]
+
+
+@app.command()
+def generator(
+    corpus: flags.Corpus,
+    folder: flags.Folder,
+    base: Annotated[
+        str,
+        Option(
+            metavar="MODEL", help="A Hugging Face encoder-decoder, or a generator to go on from."
+        ),
+    ] = BART_BASE,
+    limit: flags.Limit = None,
+    reserve: Reserve = 0,
+    balance: Annotated[
+        str | None, Option(metavar="C", help="Spread --limit evenly over this column's values.")
+    ] = None,
+    full: Annotated[
+        bool, Option("--full", help="Fine-tune all weights, not a LoRA adapter.")
+    ] = False,
+    rank: Annotated[
+        int, Option(min=1, help="The adapter's rank; alpha is twice this.")
+    ] = Recipe.rank,
+    frozen_layers: Annotated[
+        int, Option(min=0, help="Leave this many of the encoder's lowest layers as they are.")
+    ] = Recipe.frozen_layers,
+    learning_rate: Annotated[
+        float | None, Option(min=0, help="Default: 5e-4, or 5e-5 with --full.")
+    ] = None,
+    batch_size: Annotated[int, Option(min=1, help="Pairs a step.")] = Recipe.batch_size,
+    epochs: Annotated[int, Option(min=1, help="Passes over the pairs.")] = Recipe.epochs,
+    input_tokens: Annotated[
+        int, Option(min=16, help="Cut training texts at this many tokens.")
+    ] = Recipe.input_tokens,
+    short_share: Annotated[
+        float, Option(min=0, max=1, help="Train this first share of the run on shortened texts.")
+    ] = Recipe.short_share,
+    short_tokens: Annotated[
+        int, Option(min=16, help="The length of a shortened text.")
+    ] = Recipe.short_tokens,
+    prompt: Annotated[str, Option(metavar="TEXT", help="Text to put before every input.")] = "",
+    dropout: Annotated[
+        bool, Option("--dropout", help="Use dropout, for runs of many passes.")
+    ] = False,
+    bfloat16: Annotated[
+        bool, Option("--bfloat16", help="Mixed precision: faster where the hardware has it.")
+    ] = False,
+    device: Annotated[Literal["auto", "cpu", "cuda"], Option(help="Where to train.")] = "auto",
+    save_every: Annotated[
+        float, Option(min=0, metavar="SECONDS", help="The time between checkpoints.")
+    ] = 120,
+    resume: flags.Resume = False,
+    seed: flags.Seed = 0,
+    credit: Credits = None,
+    text_column: flags.TextColumn = None,
+    title_column: flags.TitleColumn = None,
+) -> None:
+    """Fine-tune an encoder-decoder to write titles."""
+    from titlewright.corpus.splits import Corpus
+
+    with needing("train"):
+        from titlewright.training.generator import Run, train_generator
+
+    usual_rate = Recipe.learning_rate / (10 if full else 1)
+    recipe = Recipe(
+        full=full,
+        rank=rank,
+        alpha=2 * rank,
+        frozen_layers=frozen_layers,
+        learning_rate=usual_rate if learning_rate is None else learning_rate,
+        batch_size=batch_size,
+        epochs=epochs,
+        dropout=dropout,
+        bfloat16=bfloat16,
+        input_tokens=input_tokens,
+        short_share=short_share,
+        short_tokens=short_tokens,
+        prompt=prompt,
+        seed=seed,
+    )
+    run = Run(
+        corpus=Corpus(corpus, text_column, title_column, balance),
+        folder=folder,
+        base=base,
+        limit=limit,
+        reserve=reserve,
+        credits=credit or (),
+        resume=resume,
+        device=device,
+        save_seconds=save_every,
+    )
+    with resumable():
+        train_generator(run, recipe)
+    tell(f"Wrote {folder}. Use it with --model {folder}.")
+
+
+@app.command()
+def channel(
+    corpus: flags.Corpus,
+    folder: flags.Folder,
+    limit: flags.Limit = None,
+    reserve: Reserve = 0,
+    divide: Annotated[
+        bool, Option(help="Divide the title model by its unigram probabilities.")
+    ] = True,
+    distil: Annotated[bool, Option(help="Weight the text's words by tf·idf, not by tf.")] = True,
+    copy: Annotated[bool, Option(help="Copy words and phrases of the text: our extension.")] = True,
+    resume: Annotated[
+        bool, Option("--resume", help="Start again, unless the folder holds a finished model.")
+    ] = False,
+    seed: flags.Seed = 0,
+    credit: Credits = None,
+    text_column: flags.TextColumn = None,
+    title_column: flags.TitleColumn = None,
+) -> None:
+    """Fit a noisy-channel model, in any language, without torch."""
+    from titlewright.corpus.sampling import sample
+    from titlewright.corpus.splits import Corpus
+    from titlewright.store import MANIFEST
+    from titlewright.training.channel import train_channel
+
+    if not (resume and (folder / MANIFEST).exists()):
+        pairs = Corpus(corpus, text_column, title_column).training_pairs(reserve)
+        settings = ChannelSettings(
+            divide=float(divide), distil=float(distil), copy=ChannelSettings.copy * copy
+        )
+        chosen = sample(pairs, limit, seed) if limit else pairs
+        train_channel(chosen, folder, settings, corpus=corpus.resolve().name, credits=credit or ())
+    tell(f"Wrote {folder}. Use it with --model {folder}.")

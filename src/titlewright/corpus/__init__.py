@@ -1,0 +1,1 @@
+"""Corpora: folders of title-text pairs."""

@@ -1,0 +1,43 @@
+"""What every trained model's folder says about itself."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from titlewright.corpus.splits import Pair
+from titlewright.errors import OutputError
+from titlewright.files import make_folder, replacing
+from titlewright.options import Case
+from titlewright.store import CARD, Manifest
+from titlewright.text.words import STOP_WORDS, words
+
+
+def claim_folder(folder: Path) -> None:
+    """Make `folder`, unless that would overwrite something."""
+    make_folder(folder)
+    if any(not path.name.startswith(".") for path in folder.iterdir()):
+        raise OutputError(f"{folder} is not empty: choose another folder, or empty it first.")
+
+
+def is_english(pairs: Sequence[Pair]) -> bool:
+    sample = [word for pair in pairs[:200] for word in words(pair.text)]
+    return sum(word in STOP_WORDS for word in sample) > 0.15 * len(sample)
+
+
+def usual_case(pairs: Sequence[Pair]) -> Case:
+    """Title case is an English habit."""
+    return "title" if is_english(pairs) else "sentence"
+
+
+def publish(folder: Path, manifest: Manifest) -> None:
+    """Write a card, and then the manifest, which marks the folder as finished."""
+    facts = {"kind": manifest.kind, **manifest.base, **manifest.training}
+    lines = [f"# {folder.resolve().name}", "", manifest.description, "", "| | |", "|---|---|"]
+    lines += [
+        f"| {key} | {json.dumps(value, ensure_ascii=False)} |" for key, value in facts.items()
+    ]
+    lines += ["", "## Credits", ""]
+    lines += [f"- {credit}" for credit in manifest.credits] or ["None were given."]
+    with replacing(folder / CARD) as draft:
+        draft.write_text("\n".join(lines) + "\n", "utf-8")
+    manifest.save(folder)

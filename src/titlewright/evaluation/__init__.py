@@ -1,0 +1,1 @@
+"""Measuring titles: metrics, intervals, reports and ratings."""

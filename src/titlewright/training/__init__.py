@@ -1,0 +1,1 @@
+"""Training models from a corpus. This is the only package that imports torch."""

@@ -1,0 +1,79 @@
+"""What training starts from: a Hugging Face encoder-decoder, or a Titlewright generator."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+from ctranslate2.converters.transformers import _MODEL_LOADERS
+from huggingface_hub import try_to_load_from_cache
+from transformers import (
+    AutoModelForSeq2SeqLM,
+    AutoTokenizer,
+    PreTrainedModel,
+    PreTrainedTokenizerBase,
+)
+
+from titlewright.corpus.seen import load_seen
+from titlewright.errors import ModelError
+from titlewright.neural.settings import ADAPTER, BART_BASE, BART_BASE_REVISION, GeneratorSettings
+from titlewright.neural.weights import read_weights
+from titlewright.statistical.arrays import Array
+from titlewright.store import MANIFEST, built_in_names, open_model
+
+#: The sub-folder in which a fully fine-tuned model keeps its weights, in Hugging Face's layout.
+FULL = "full"
+
+
+@dataclass
+class Base:
+    """`source` holds the pretrained model's name and revision, as a manifest does."""
+
+    source: dict[str, str]
+    model: PreTrainedModel
+    tokenizer: PreTrainedTokenizerBase
+    adapter: dict[str, Array] = field(default_factory=dict)
+    settings: GeneratorSettings | None = None
+    seen: Array = field(default_factory=lambda: np.zeros(0, "<u8"))
+    credits: list[str] = field(default_factory=list)
+
+
+def load_base(name: str) -> Base:
+    if name not in built_in_names() and not Path(name, MANIFEST).exists():
+        return _pretrained(name, BART_BASE_REVISION if name == BART_BASE else "main")
+    folder = open_model(name)
+    if folder.manifest.kind != "generator":
+        raise ModelError(
+            f"'{name}' is a {folder.manifest.kind} model: only a generator can be a base."
+        )
+    if (folder.files / FULL).is_dir():
+        base = _pretrained(str(folder.files / FULL), "main")
+    else:
+        with folder.reading(ADAPTER):
+            adapter = read_weights(folder.files / ADAPTER)
+            source = folder.manifest.base
+            base = _pretrained(source["name"], source.get("revision", "main"))
+        base.adapter = adapter
+    base.settings = folder.settings(GeneratorSettings)
+    base.seen, base.credits = load_seen(folder, "generator"), folder.manifest.credits
+    return base
+
+
+def _pretrained(name: str, revision: str) -> Base:
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+        model = AutoModelForSeq2SeqLM.from_pretrained(name, revision=revision, dtype=torch.float32)
+    except Exception as error:  # The hub, the loaders and the tokenizers each have their own.
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise ModelError(f"Can't load '{name}' as an encoder-decoder: {cause}.") from error
+    if type(model.config).__name__ not in _MODEL_LOADERS:
+        raise ModelError(
+            f"CTranslate2 can't run {model.config.model_type} models such as '{name}'."
+        )
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise ModelError(f"'{name}' has a tokenizer that can't be saved as a tokenizer.json.")
+    if os.path.isdir(name):
+        return Base({"name": os.path.abspath(name)}, model, tokenizer)
+    commit = Path(str(try_to_load_from_cache(name, "config.json", revision=revision))).parent.name
+    return Base({"name": name, "revision": commit}, model, tokenizer)

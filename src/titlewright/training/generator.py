@@ -1,0 +1,200 @@
+"""`train generator`: from a corpus to a model folder."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+import transformers
+
+from titlewright.cores import usable_cores
+from titlewright.corpus.cards import claim_folder, publish, usual_case
+from titlewright.corpus.sampling import sample
+from titlewright.corpus.seen import fingerprints, save_seen
+from titlewright.corpus.splits import Corpus, Pair
+from titlewright.errors import InputError, OutputError, UsageError
+from titlewright.files import exclusively, make_folder, remove_drafts
+from titlewright.neural.settings import BART_BASE, GeneratorSettings
+from titlewright.statistical.lexicon import Lexicon
+from titlewright.store import CHECKPOINT, MANIFEST, Manifest, digest
+from titlewright.training.base import Base, load_base
+from titlewright.training.examples import batches_of_like_length, encode, training_batches
+from titlewright.training.export import export, title_prefix
+from titlewright.training.loop import Loop, Progress, saved_progress
+from titlewright.training.network import prepare
+from titlewright.training.recipe import Recipe
+from titlewright.training.word_model import fit_word_model
+
+_VALIDATION_PAIRS = 100
+_WORD_MODEL_PAIRS = 20_000
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """What to train on, and how to run; `Recipe` holds how to learn."""
+
+    corpus: Corpus
+    folder: Path
+    base: str = BART_BASE
+    limit: int | None = None
+    reserve: int = 0
+    credits: Sequence[str] = ()
+    resume: bool = False
+    device: str = "auto"
+    save_seconds: float = 120
+
+
+def train_generator(run: Run, recipe: Recipe) -> None:
+    transformers.logging.set_verbosity_error()
+    device = _device(run.device)
+    pairs = run.corpus.training_pairs(run.reserve)
+    make_folder(run.folder)
+    with exclusively(run.folder / ".lock", run.folder):
+        if not _has_work_left(run):
+            return
+        base = load_base(run.base)
+        recipe = _fitted(recipe, base)
+        chosen = _unseen_first(pairs, base, run.limit, recipe.seed)
+        prepare(base.model, recipe, base.adapter)
+        base.model.to(device)
+        progress = _learn(run, recipe, base, chosen, _validation_pairs(run, pairs, chosen))
+        _save(run, recipe, base, pairs, chosen, progress)
+        (run.folder / CHECKPOINT).unlink()
+
+
+def _device(name: str) -> str:
+    if name == "cuda" and not torch.cuda.is_available():
+        raise UsageError("There is no CUDA device that torch can use: leave out --device cuda.")
+    return "cuda" if name != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+def _has_work_left(run: Run) -> bool:
+    remove_drafts(run.folder / CHECKPOINT)
+    if (run.folder / CHECKPOINT).exists():
+        if not run.resume:
+            raise OutputError(
+                f"{run.folder} holds an unfinished run: add --resume to go on with it."
+            )
+    elif run.resume and (run.folder / MANIFEST).exists():
+        log.info("The training of %s is already finished.", run.folder)
+        return False
+    else:
+        claim_folder(run.folder)
+    return True
+
+
+def _fitted(recipe: Recipe, base: Base) -> Recipe:
+    """The recipe, with what the base model or its adapter dictates."""
+    positions = _positions(base)
+    recipe = replace(
+        recipe,
+        input_tokens=min(recipe.input_tokens, positions),
+        title_tokens=min(recipe.title_tokens, positions - 1),
+    )
+    if base.settings:
+        recipe = replace(recipe, prompt=recipe.prompt or base.settings.prompt)
+        if base.adapter:
+            rank = next(len(w) for name, w in base.adapter.items() if name.endswith("lora_A"))
+            recipe = replace(recipe, rank=rank, alpha=round(base.settings.adapter_scale * rank))
+    return recipe
+
+
+def _positions(base: Base) -> int:
+    return int(getattr(base.model.config, "max_position_embeddings", 1_000_000))
+
+
+def _unseen_first(pairs: list[Pair], base: Base, limit: int | None, seed: int) -> list[Pair]:
+    """Going on from a model, `limit` is spent on pairs that it hasn't seen while there are any."""
+    if not base.seen.size:
+        return sample(pairs, limit, seed)
+    seen = np.isin(fingerprints(pair.text for pair in pairs), base.seen)
+    new, old = ([p for p, s in zip(pairs, seen, strict=True) if s == wanted] for wanted in (0, 1))
+    return (sample(new, None, seed) + sample(old, None, seed))[:limit]
+
+
+def _validation_pairs(run: Run, pairs: list[Pair], chosen: list[Pair]) -> list[Pair]:
+    """From the validation split, or else from pairs that are then taken out of `chosen`."""
+    if run.corpus.has("validation"):
+        return sample(run.corpus.pairs("validation"), _VALIDATION_PAIRS, 0)
+    used = set(chosen)
+    spare = [pair for pair in pairs if pair not in used][:_VALIDATION_PAIRS]
+    if not spare and len(chosen) > 1:
+        spare = [chosen.pop() for _ in range(min(_VALIDATION_PAIRS, max(1, len(chosen) // 20)))]
+        log.info("The corpus has no validation split: %d pairs are held out.", len(spare))
+    return spare
+
+
+def _learn(
+    run: Run, recipe: Recipe, base: Base, pairs: list[Pair], validation: list[Pair]
+) -> Progress:
+    checkpoint = run.folder / CHECKPOINT
+    identity = asdict(recipe) | {
+        "base": base.source
+        | {"adapter": digest(*(w.tobytes().hex() for w in base.adapter.values()))},
+        "pairs": digest(*(f"{pair.title}\n{pair.text}" for pair in pairs)),
+    }
+    progress = saved_progress(checkpoint) if checkpoint.exists() else Progress(identity)
+    if changed := [key for key, value in identity.items() if progress.run.get(key) != value]:
+        raise InputError(f"Can't resume {run.folder}: it began with other {', '.join(changed)}.")
+    loop = Loop(base.model, recipe, progress)
+    if checkpoint.exists():
+        loop.restore(checkpoint)
+        log.info("Resuming after %d pairs.", progress.pairs)
+
+    # On few cores, half a batch on each of two threads beats one batch on both. Dropout draws
+    # from one generator, so it repeats exactly only on one.
+    halves = base.model.device.type == "cpu" and not recipe.dropout and recipe.batch_size > 1
+    shards = 2 if halves else 1
+    torch.set_num_threads(max(1, usable_cores() // shards))
+    held_out = [encode(pair.text, pair, base.tokenizer, recipe) for pair in validation]
+    log.info("Training on %d pairs, on the %s.", len(pairs), base.model.device.type.upper())
+    loop.run(
+        training_batches(pairs, base.tokenizer, recipe),
+        batches_of_like_length(held_out, 4),
+        checkpoint,
+        shards=shards,
+        save_seconds=run.save_seconds,
+    )
+    return progress
+
+
+def _save(
+    run: Run, recipe: Recipe, base: Base, pairs: list[Pair], chosen: list[Pair], progress: Progress
+) -> None:
+    log.info("Fitting the word model.")
+    lexicon = Lexicon.fit((pair.title, pair.text) for pair in pairs)
+    lexicon.save(run.folder)
+    sampled = sample(pairs, _WORD_MODEL_PAIRS, recipe.seed)
+    fit_word_model(sampled, lexicon, recipe.seed).save(run.folder)
+    learnt = np.union1d(base.seen, fingerprints(pair.text for pair in chosen))
+    counted = np.setdiff1d(fingerprints(pair.text for pair in pairs), learnt)
+    save_seen(run.folder, generator=learnt, words=counted)
+
+    settings = GeneratorSettings(
+        window=min(max(recipe.input_tokens, GeneratorSettings.window), _positions(base)),
+        title_tokens=recipe.title_tokens,
+        case=usual_case(pairs),
+        prompt=recipe.prompt,
+        prefix=title_prefix(base),
+        adapter_scale=recipe.alpha / recipe.rank,
+    )
+    export(base, run.folder)
+    training = {
+        "corpus": run.corpus.path.resolve().name,
+        "pairs": len(learnt),
+        "recipe": asdict(recipe),
+        "validation_loss": progress.curve,
+    }
+    manifest = Manifest(
+        kind="generator",
+        description=f"{base.source['name']}, fine-tuned on {len(learnt):,} titles.",
+        base=base.source,
+        settings=asdict(settings),
+        training=training,
+        credits=list(dict.fromkeys([*base.credits, *run.credits])),
+    )
+    publish(run.folder, manifest)

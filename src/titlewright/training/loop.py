@@ -1,0 +1,118 @@
+"""The training loop, with checkpoints that resume exactly."""
+
+import json
+import logging
+import math
+import time
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from transformers import PreTrainedModel
+
+from titlewright.errors import ModelError
+from titlewright.files import replacing
+from titlewright.progress import Meter
+from titlewright.training.examples import Batch
+from titlewright.training.network import trainable
+from titlewright.training.recipe import Recipe
+from titlewright.training.steps import backward, learning_rate_factor, validation_loss
+
+CHECKPOINT_FORMAT = 1
+_VALIDATIONS = 8
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Progress:
+    """How far a run is. `curve` holds (pairs seen, validation loss)."""
+
+    run: dict[str, object]
+    step: int = 0
+    pairs: int = 0
+    curve: list[tuple[int, float]] = field(default_factory=list)
+
+
+class Loop:
+    """Trains `model` in place."""
+
+    def __init__(self, model: PreTrainedModel, recipe: Recipe, progress: Progress) -> None:
+        self.model, self.recipe, self.progress = model, recipe, progress
+        self.weights = trainable(model)
+        self.optimizer = torch.optim.AdamW(
+            self.weights.values(), lr=recipe.learning_rate, betas=(0.9, 0.99), weight_decay=0
+        )
+
+    def run(
+        self,
+        batches: Sequence[Batch],
+        validation: Sequence[Batch],
+        checkpoint: Path,
+        *,
+        shards: int,
+        save_seconds: float,
+    ) -> None:
+        progress, saved = self.progress, time.monotonic()
+        marks = {len(batches) * (i + 1) // _VALIDATIONS for i in range(_VALIDATIONS)}
+        meter = Meter("Training", sum(map(len, batches)), "pairs", progress.pairs)
+        recent: deque[float] = deque(maxlen=50)
+        with ThreadPoolExecutor(shards) as pool, meter:
+            for batch in batches[progress.step :]:
+                torch.manual_seed(self.recipe.seed * 1_000_003 + progress.step)
+                loss = backward(
+                    self.model, batch, pool, shards=shards, bfloat16=self.recipe.bfloat16
+                )
+                if not math.isfinite(loss):
+                    raise ModelError("The loss is no longer finite: lower --learning-rate.")
+                self._update(learning_rate_factor(progress.step, len(batches)))
+                progress.step += 1
+                progress.pairs += len(batch)
+                if validation and progress.step in marks:
+                    held_out = validation_loss(self.model, validation, pool)
+                    progress.curve.append((progress.pairs, round(held_out, 4)))
+                    log.info("Validation loss after %d pairs: %.3f", progress.pairs, held_out)
+                if time.monotonic() - saved >= save_seconds or progress.step == len(batches):
+                    self.save(checkpoint)
+                    saved = time.monotonic()
+                recent.append(loss)
+                meter.advance(len(batch), f"loss {sum(recent) / len(recent):.3f}")
+
+    def _update(self, factor: float) -> None:
+        torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
+        self.optimizer.param_groups[0]["lr"] = self.recipe.learning_rate * factor
+        self.optimizer.step()
+
+    def save(self, checkpoint: Path) -> None:
+        tensors = {f"weight/{name}": weight.detach() for name, weight in self.weights.items()}
+        for name, weight in self.weights.items():
+            tensors |= {f"{part}/{name}": v for part, v in self.optimizer.state[weight].items()}
+        metadata = {"format": str(CHECKPOINT_FORMAT), "progress": json.dumps(asdict(self.progress))}
+        with replacing(checkpoint) as draft:
+            draft.write_bytes(save(tensors, metadata))
+
+    def restore(self, checkpoint: Path) -> None:
+        with safe_open(checkpoint, "pt") as saved, torch.no_grad():
+            for name, weight in self.weights.items():
+                weight.copy_(saved.get_tensor(f"weight/{name}"))
+                self.optimizer.state[weight] = {
+                    "step": saved.get_tensor(f"step/{name}"),
+                    "exp_avg": saved.get_tensor(f"exp_avg/{name}").to(weight.device),
+                    "exp_avg_sq": saved.get_tensor(f"exp_avg_sq/{name}").to(weight.device),
+                }
+
+
+def saved_progress(checkpoint: Path) -> Progress:
+    try:
+        with safe_open(checkpoint, "pt") as saved:
+            metadata = saved.metadata()
+        if int(metadata["format"]) > CHECKPOINT_FORMAT:
+            raise ModelError(f"{checkpoint} has a newer format: upgrade Titlewright.")
+        return Progress(**json.loads(metadata["progress"]))
+    except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
+        raise ModelError(f"The checkpoint {checkpoint} is damaged ({error}).") from error

@@ -1,0 +1,98 @@
+"""The loss of a batch, its gradient, and the learning-rate schedule."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from contextvars import ContextVar
+
+import torch
+from torch.nn.functional import cross_entropy, pad
+from torch.nn.utils.rnn import pad_sequence
+from transformers import PreTrainedModel
+
+from titlewright.training.examples import Batch
+
+_IGNORED = -100
+_WARM_UP, _DECAY = 0.02, 0.6
+_real_positions: ContextVar[torch.Tensor | None] = ContextVar("real_positions", default=None)
+
+
+def learning_rate_factor(step: int, steps: int) -> float:
+    """A short warm-up, a plateau, then a straight fall to zero over the last 60% of steps."""
+    return min(1.0, (step + 1) / (steps * _WARM_UP), (steps - step) / (steps * _DECAY))
+
+
+def title_tokens(batch: Batch) -> int:
+    return sum(len(example.target) for example in batch)
+
+
+def skip_padding_in_output_layer(model: PreTrainedModel) -> None:
+    """Have `summed_loss` score the vocabulary at real title positions only."""
+
+    def select(_: torch.nn.Module, inputs: tuple[torch.Tensor]) -> tuple[torch.Tensor]:
+        real = _real_positions.get()  # [batch, title]
+        return inputs if real is None else (inputs[0][real][None],)  # [1, tokens, width]
+
+    model.get_output_embeddings().register_forward_pre_hook(select)
+
+
+def decoder_inputs(model: PreTrainedModel, labels: torch.Tensor) -> torch.Tensor:
+    """The titles, moved one place to the right behind the model's start token."""
+    if shift := getattr(model, "prepare_decoder_input_ids_from_labels", None):
+        return torch.as_tensor(shift(labels=labels))
+    shifted = pad(labels[:, :-1], (1, 0), value=model.config.decoder_start_token_id)
+    return shifted.masked_fill(shifted == _IGNORED, model.config.pad_token_id)
+
+
+def summed_loss(model: PreTrainedModel, batch: Batch, *, bfloat16: bool = False) -> torch.Tensor:
+    """Cross-entropy, summed over the batch's title tokens."""
+
+    def padded(rows: list[list[int]], value: int) -> torch.Tensor:  # [batch, longest row]
+        tensors = [torch.tensor(row) for row in rows]
+        return pad_sequence(tensors, batch_first=True, padding_value=value).to(model.device)
+
+    labels = padded([example.target for example in batch], _IGNORED)
+    real = labels != _IGNORED
+    token = _real_positions.set(real)
+    with torch.autocast(model.device.type, dtype=torch.bfloat16, enabled=bfloat16):
+        logits = model(
+            input_ids=padded([example.source for example in batch], model.config.pad_token_id),
+            attention_mask=padded([[1] * len(example.source) for example in batch], 0),
+            decoder_input_ids=decoder_inputs(model, labels),
+            use_cache=False,
+        ).logits  # [1, tokens, vocabulary]
+    _real_positions.reset(token)
+    return cross_entropy(logits.squeeze(0).float(), labels[real], reduction="sum")
+
+
+def backward(
+    model: PreTrainedModel, batch: Batch, pool: Executor, *, shards: int, bfloat16: bool
+) -> float:
+    """Set each trainable weight's gradient for `batch`, and return the mean loss.
+
+    Shards run side by side and are summed in a fixed order, so the result repeats exactly.
+    """
+    weights = [weight for weight in model.parameters() if weight.requires_grad]
+
+    def run(shard: Batch) -> tuple[float, Sequence[torch.Tensor]]:
+        loss = summed_loss(model, shard, bfloat16=bfloat16) / title_tokens(batch)
+        return loss.item(), torch.autograd.grad(loss, weights, materialize_grads=True)
+
+    parts = [batch[i::shards] for i in range(min(shards, len(batch)))]
+    losses, gradients = zip(*pool.map(run, parts), strict=True)
+    for weight, first, *others in zip(weights, *gradients, strict=True):
+        weight.grad = sum(others, first)
+    return float(sum(losses))
+
+
+def validation_loss(model: PreTrainedModel, batches: Sequence[Batch], pool: Executor) -> float:
+    """Mean cross-entropy per title token."""
+
+    def run(batch: Batch) -> float:
+        with torch.no_grad():
+            return summed_loss(model, batch).item()
+
+    was_training = model.training
+    model.eval()
+    total = sum(pool.map(run, batches))
+    model.train(was_training)
+    return total / sum(map(title_tokens, batches))
