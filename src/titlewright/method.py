@@ -14,8 +14,7 @@ Pools = Iterator[list[Candidate]]
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """The part of a text that a method reads. Only passages with equal tokens' counts share
-    a batch."""
+    """The part of a text that a method reads."""
 
     text: str
     tokens: Sequence[str] = ()
@@ -25,12 +24,15 @@ class Passage:
 class Method(ABC):
     """Text in, scored candidates out."""
 
-    batch_size = 64
     #: Whether the work happens outside Python's lock, so that more workers make it faster.
     parallel = False
     #: Baselines are never checked, ranked or styled.
     baseline = False
     case: Case = "title"
+
+    def batch_size(self, tokens: int) -> int:
+        """How many passages of this length to take at once: a kill loses the batch in hand."""
+        return 32
 
     def read(self, text: str) -> Passage:
         return Passage(text)

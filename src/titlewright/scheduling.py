@@ -30,13 +30,17 @@ def windows(items: Iterable[_Item], weight: Callable[[_Item], int]) -> Iterator[
 
 
 def like_batches(
-    items: Iterable[_Item], key: Callable[[_Item], int], size: int
+    items: Iterable[_Item], key: Callable[[_Item], int], size: Callable[[int], int]
 ) -> list[list[_Item]]:
-    """Batches of at most `size` items with one key."""
+    """Batches of items with one key, each of at most `size(key)`."""
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
-    return [group[i : i + size] for group in groups.values() for i in range(0, len(group), size)]
+    return [
+        group[start : start + size(shared)]
+        for shared, group in groups.items()
+        for start in range(0, len(group), size(shared))
+    ]
 
 
 def as_finished(

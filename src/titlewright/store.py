@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -150,12 +150,12 @@ def _literal(value: str) -> Any:
         return value
 
 
-def _filled(cls: Any, values: Mapping[str, Any], **required: Any) -> Any:
+def _filled(cls: type[_Settings], values: Mapping[str, Any], **required: Any) -> _Settings:
     """The dataclass `cls` from `values`, each of the same type as its default."""
     defaults = vars(cls(**required))
     for key, value in values.items():
         if key not in defaults:
-            known = ", ".join(entry.name for entry in fields(cls)) or "none"
+            known = ", ".join(defaults)
             raise ValueError(f"there is no setting '{key}' (it has {known})")
         expected = type(defaults[key])
         if not isinstance(value, (int, float) if expected is float else expected):

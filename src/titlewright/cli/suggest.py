@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -95,7 +95,7 @@ def _documents(file: str | None, text: str | None, column: str | None) -> Iterat
 def _print_json(result: "Result", model: str, revision: str) -> None:
     from titlewright.formats.cells import to_json
 
-    line = {"id": result.id, "model": model, "revision": revision} | asdict(result)
+    line: dict[str, Any] = {"id": result.id, "model": model, "revision": revision} | asdict(result)
     for suggestion in line["suggestions"]:
         if suggestion["explanation"] is None:
             del suggestion["explanation"]

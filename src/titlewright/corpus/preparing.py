@@ -75,7 +75,8 @@ class _Pile:
 
     def filter(self, step: str, test: Callable[[list[str], list[str]], Sequence[bool]]) -> None:
         """Keep the records that pass `test`, which takes a chunk's titles and texts."""
-        records, kept = self.records(), []
+        records = self.records()
+        kept: list[bool] = []
         with Meter(f"Finding records {step}", len(self.places), "records") as meter:
             while chunk := list(islice(records, _CHUNK)):
                 kept += map(bool, test([r["title"] for r in chunk], [r["abstract"] for r in chunk]))

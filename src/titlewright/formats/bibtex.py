@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Entry, ParsingFailedBlock, String
 
 from titlewright.errors import InputError
@@ -39,7 +39,7 @@ def open_bibtex(source: Source, wanted: Wanted) -> Library:
     records: list[Record] = []
     between: list[str] = []  # before each record, and after the last: comments and @strings
     pending = ""
-    for block in bibtexparser.parse_string(source.whole(), parse_stack=[]).blocks:
+    for block in parse_string(source.whole(), parse_stack=[]).blocks:
         entry = getattr(block, "ignore_error_block", None) or block  # a repeated key is no fault
         raw = block.raw or ""
         if isinstance(entry, String):
@@ -113,7 +113,7 @@ def _entry(titled: Titled) -> str:
 
 def _with_field(source: str, name: str, value: str) -> str:
     """The entry with one field set, and every other character as it was."""
-    block = bibtexparser.parse_string(source, parse_stack=[]).blocks[0]
+    block = parse_string(source, parse_stack=[]).blocks[0]
     entry: Any = getattr(block, "ignore_error_block", None) or block
     for field in entry.fields:
         if field.key.lower() == name:

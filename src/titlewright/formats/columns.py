@@ -20,7 +20,8 @@ _TITLE = (
     "title dctitle dctermstitle articletitle documenttitle ti headline titre título 标题 题目",
     "papertitle itemtitle primarytitle t1 titel",
 )
-_ID = ("id", "key eid ut utuniquewosid pmid lensid recordid uuid", "doi")
+# Web of Science's ID column holds keywords.
+_ID = ("ut utuniquewosid", "id", "key eid pmid lensid recordid uuid", "doi")
 _QUALIFIER = re.compile(r"\[[\w-]*\]$")  # DSpace's dc.title[en_US]
 _SHOWN = 60
 

@@ -40,12 +40,9 @@ def looks_like_table(start: str, wanted: Wanted) -> bool:
     (known, width), delimiter, _, header = find_header(start, wanted)
     spaced = delimiter != "\t" and any(cell.startswith(" ") for cell in header)
     named = all(len(cell) < 100 and not cell.endswith(".") for cell in header)
-    tabular = delimiter == "\t" and named
-    return (
-        bool(wanted.text)
-        or (width > 1 and (known > 1 or (known == 1 and named and not spaced)))
-        or (tabular and width > 4)
-    )
+    if delimiter == "\t" and width > 4:
+        return named or known > 0
+    return bool(wanted.text) or (width > 1 and named and known > spaced)
 
 
 def open_delimited(source: Source, wanted: Wanted) -> Library:

@@ -71,6 +71,8 @@ _SYMBOLS = {
     "textbackslash": "\ue002",
     "textasciitilde": "\ue003",
     "textasciicircum": "^",
+    "textbraceleft": r"\{",
+    "textbraceright": r"\}",
     "textless": "<",
     "textgreater": ">",
     "textbar": "|",

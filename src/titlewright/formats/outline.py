@@ -195,7 +195,8 @@ def _title(front: Sequence[Block], *, before_abstract: bool) -> str:
 
 def _body(blocks: Sequence[Block], title: str) -> list[str]:
     """The paragraphs from the first real one to the references, without the title."""
-    paragraphs, title_words = [], words(title)
+    paragraphs: list[str] = []
+    title_words = words(title)
     for block in blocks:
         if block.level and paragraphs and re.fullmatch(rf"{_NUMBER}(?:{_BACK})", block.text, re.I):
             break

@@ -55,7 +55,7 @@ def _holds(kind: Any, column: Column) -> bool:
 
 
 def _type_of(column: Column) -> Any:
-    kinds = [
+    kinds: list[tuple[set[type], Any]] = [
         ({bool}, pa.bool_()),
         ({int}, pa.int64()),
         ({int, float}, pa.float64()),

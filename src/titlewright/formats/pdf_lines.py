@@ -14,6 +14,7 @@ import pypdfium2.raw as pdfium
 HYPHEN = "\ufffe"
 _LINE = re.compile(rf"[^\r\n{HYPHEN}\x02]+[{HYPHEN}\x02]?")
 _LEADING, _TRAILING = re.compile(r"^(\d{1,4})(?:\s+|$)"), re.compile(r"(?:^|\s*)(?<!\d)(\d{1,4})$")
+_END_HYPHEN = re.compile(r"(?<=[^\W\d_])[-‐\xad]$")
 _LEAST_RUN = 4
 
 
@@ -31,7 +32,7 @@ def page_lines(page: Any) -> list[Line]:
     text_page = page.get_textpage()
     lines = list(_lines(text_page))
     text_page.close()
-    return _without_line_numbers(lines)
+    return [replace(line, text=_END_HYPHEN.sub(HYPHEN, line.text)) for line in _unnumbered(lines)]
 
 
 def _lines(text_page: Any) -> Iterator[Line]:
@@ -57,7 +58,7 @@ def _measure(text_page: Any, index: int) -> tuple[float, float, bool] | None:
     return round(size, 1), top, pdfium.FPDFText_GetFontWeight(text_page, index) >= 600
 
 
-def _without_line_numbers(lines: list[Line]) -> list[Line]:
+def _unnumbered(lines: list[Line]) -> list[Line]:
     """Line numbers count up, in ones or fives: at the start of lines, at the end, or alone."""
     # The page's own number stands alone too, first or last.
     alone = {int(line.text) for line in lines[1:-1] if re.fullmatch(r"[0-9]{1,4}", line.text)}

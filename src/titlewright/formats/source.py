@@ -21,7 +21,9 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 
 
 def _encoding(data: bytes, name: object) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    # Bytes that read as UTF-8 are UTF-8, even where another reading looks tidier.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise InputError(f"{name} is not text in a known encoding: save it as UTF-8.")
     return match.encoding.replace("utf_8", "utf_8_sig")

@@ -6,12 +6,13 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import openpyxl
+from lxml.etree import LxmlError, SerialisationError
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils.escape import unescape
 from openpyxl.writer.excel import ExcelWriter
@@ -86,26 +87,35 @@ def check_xlsx(output: Output) -> None:
 def write_xlsx(path: Path, output: Output, records: Iterable[Titled]) -> None:
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet(output.library.layout.get("sheet", "Titles"))
-    spans = {name: max(1, -(-column.longest // _CELL)) for name, column in output.columns.items()}
-    sheet.append(
-        [
-            _cell(sheet, f"{name} (part {part + 1})" if part else name)
-            for name, span in spans.items()
-            for part in range(span)
-        ]
-    )
-    for titled in records:
-        row = titled.row()
-        sheet.append(
-            [
-                _cell(sheet, part)
-                for name, span in spans.items()
-                for part in _parts(row.get(name), span)
-            ]
-        )
     book.properties.created = book.properties.modified = _EPOCH
-    with _Undated(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        ExcelWriter(book, archive).save()
+    try:
+        for row in _table(output, records):
+            sheet.append([_cell(sheet, value) for value in row])
+        sheet.close()
+        with _Undated(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            ExcelWriter(book, archive).save()
+    except SerialisationError as error:  # how lxml reports a full disk
+        raise OSError(f"the temporary folder has no room for the sheet ({error})") from error
+    finally:
+        _abandon(sheet)
+
+
+def _abandon(sheet: Any) -> None:
+    """Close an unfinished sheet's streams, which would print errors when collected."""
+    for stream in (sheet._rows, sheet._writer and sheet._writer.xf):
+        with suppress(AttributeError, LxmlError):
+            stream.close()
+
+
+def _table(output: Output, records: Iterable[Titled]) -> Iterator[list[Any]]:
+    spans = {name: max(1, -(-column.longest // _CELL)) for name, column in output.columns.items()}
+    yield [
+        f"{name} (part {part + 1})" if part else name
+        for name, span in spans.items()
+        for part in range(span)
+    ]
+    for row in (titled.row() for titled in records):
+        yield [part for name, span in spans.items() for part in _parts(row.get(name), span)]
 
 
 def _parts(value: Any, span: int) -> list[Any]:

@@ -49,8 +49,8 @@ class Encoder:
     def states(self, texts: Sequence[str]) -> list[Array]:
         """For each text, [tokens, width], with its special tokens."""
         encoded = [encoding.ids for encoding in self.tokenizer.encode_batch(list(texts))]
-        states = {}
-        for batch in like_batches(range(len(texts)), lambda i: len(encoded[i]), _BATCH):
+        states: dict[int, Array] = {}
+        for batch in like_batches(range(len(texts)), lambda i: len(encoded[i]), lambda _: _BATCH):
             output = self._encoder.forward_batch([encoded[i] for i in batch])
             states |= dict(zip(batch, np.array(output.last_hidden_state), strict=True))
         return [states[i] for i in range(len(texts))]

@@ -16,6 +16,7 @@ from titlewright.options import Options
 from titlewright.records import Candidate
 from titlewright.store import ModelFolder
 
+_BATCH, _BATCH_TOKENS = 8, 1500
 _ALTERNATIVES = 8
 _WIDE_BEAM = 12
 
@@ -23,7 +24,6 @@ _WIDE_BEAM = 12
 class Generator(Method):
     """Beam search first; then, only if needed, searches that are wider, shorter or steered."""
 
-    batch_size = 8
     parallel = True
 
     def __init__(self, folder: ModelFolder, workers: int) -> None:
@@ -50,6 +50,9 @@ class Generator(Method):
         self._tokenizer.encode_special_tokens = True  # "</s>" in a text is text
         self._prefix = self.settings.prefix.split()
 
+    def batch_size(self, tokens: int) -> int:
+        return max(1, min(_BATCH, _BATCH_TOKENS // tokens))
+
     def read(self, text: str) -> Passage:
         return fit_window(text, self._tokenizer, self.settings.window, self.settings.prompt)
 
@@ -57,7 +60,7 @@ class Generator(Method):
         beams = self._search(passages, beam=self.settings.beam)
         # Started now, so that an idle core works on them beside the beams.
         wanted = options.n > 1 and not options.raw and not options.include
-        others = self._alternatives(passages, options) if wanted else [None] * len(passages)
+        others = self._alternatives(passages) if wanted else [None] * len(passages)
         return [
             self._pools(passage, options, first, second)
             for passage, first, second in zip(passages, beams, others, strict=True)
@@ -74,24 +77,23 @@ class Generator(Method):
         if options.include:
             yield from self._steered(passage, options, pool)
             return
-        yield self._candidates(others or self._alternatives([passage], options)[0])
+        yield self._candidates(others or self._alternatives([passage])[0])
         yield self._candidates(self._search([passage], beam=_WIDE_BEAM, patience=2)[0])
         if options.n > _WIDE_BEAM:
             yield self._candidates(self._search([passage], beam=options.n, patience=2)[0])
 
-    def _alternatives(self, passages: Sequence[Passage], options: Options) -> list[Any]:
+    def _alternatives(self, passages: Sequence[Passage]) -> list[Any]:
         """Titles that each open with another word."""
         return self._search(
             passages, beam=1, num_hypotheses=_ALTERNATIVES, return_alternatives=True
         )
 
-    def _short(self, passage: Passage, options: Options, opening: str = "") -> list[Candidate]:
+    def _short(self, passage: Passage, options: Options) -> list[Candidate]:
         """The titles that the model ends by itself within about the caller's limits."""
         words = min(options.max_words or 99, (options.max_chars or 999) // 6)
-        budget = len(self._prefix) + len(self._tokens(opening)) + words * 3 // 2 + 3
+        budget = len(self._prefix) + words * 3 // 2 + 3
         search = self._search(
             [passage],
-            opening,
             beam=_WIDE_BEAM,
             patience=4,
             num_hypotheses=4 * _WIDE_BEAM,
@@ -104,11 +106,9 @@ class Generator(Method):
         hinted = self.read(f"{', '.join(options.include)}. {passage.text}")
         yield self._candidates(self._search([hinted], beam=_WIDE_BEAM)[0])
         openings = openings_with(options, [candidate.title for candidate in pool])
-        yield list(self._completions(passage, options, openings))
+        yield list(self._completions(passage, openings))
 
-    def _completions(
-        self, passage: Passage, options: Options, openings: list[str]
-    ) -> Iterator[Candidate]:
+    def _completions(self, passage: Passage, openings: list[str]) -> Iterator[Candidate]:
         """Each opening, finished by the model, and scored whole: forced tokens are free."""
         titles = []
         for search in [self._search([passage], opening, beam=3)[0] for opening in openings]:

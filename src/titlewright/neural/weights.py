@@ -1,6 +1,7 @@
 """Pretrained weights as numpy arrays: fetched, read and merged with an adapter."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def fetch(base: Mapping[str, str], files: Sequence[str], *, otherwise: str) -> P
             for file in files
         ]
     except Exception as error:  # The hub's client raises its HTTP library's errors too.
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else None
+        cause = re.split(r"\. |\n", str(error.__cause__ or error).strip())[0].rstrip(".")[:160]
         raise ModelError(
             f"Can't download {name} from huggingface.co ({cause or type(error).__name__}). "
             f"Connect once and try again, or {otherwise}."

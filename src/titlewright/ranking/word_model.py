@@ -50,7 +50,7 @@ def word_features(
     content = np.array([word not in STOP_WORDS for word in lower])
     salience = np.stack([rate, count * content, count * rate])  # [3, tokens]
     capital = np.array([word[0].isupper() for word in cased]) & (places[0] < 1)
-    shapes = [[is_coined(w) for w in cased], [w.isdigit() for w in cased], list(map(len, cased))]
+    shapes = np.array([(is_coined(word), word.isdigit(), len(word)) for word in cased]).T
     position = np.arange(len(keys))
 
     per_token = np.vstack(
@@ -60,7 +60,7 @@ def word_features(
             np.log(rate),
             content,
             capital,
-            *shapes,
+            shapes,
             places,
             np.roll(salience, 1, axis=1),
             np.roll(salience, -1, axis=1),

@@ -30,7 +30,6 @@ class BaselineSettings:
 
 class _Baseline(Method):
     baseline = True
-    batch_size = 256
 
     def __init__(self, settings: BaselineSettings) -> None:
         self._words = settings.words

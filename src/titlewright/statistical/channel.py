@@ -119,13 +119,16 @@ class Channel(Method):
         voted = np.append(np.maximum(votes.of(choices), 1e-9), 1)
         selection = np.log(np.where(unvoted, unigram, voted))
         bigram = titles.bigram(ids, ids)
-        phrases = _own_bigrams(text, choices) if settings.copy and not settings.words else None
+        # The copy term mixes the text's own phrases into the title model, and so into P(tw).
+        share = 0 if settings.words else _PHRASE_SHARE * settings.copy
+        phrases = _own_bigrams(text, choices) if share else np.zeros_like(bigram)
+        unigram = (1 - share) * unigram + share * np.array(
+            [*(votes.own.get(w, 0) for w in choices), 0]
+        )
 
         def score(before: Array, last: Array) -> Array:
             following = titles.trigram(ids[before], ids[last], ids, bigram[last])
-            if phrases is not None:
-                share = _PHRASE_SHARE * settings.copy
-                following = (1 - share) * following + share * phrases[last]
+            following = (1 - share) * following + share * phrases[last]
             return word_order(following, unigram, settings.divide) + selection
 
         return score

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 from typing import Self
 
@@ -47,8 +48,12 @@ class ChannelModel:
         documents = _counts((words(text) for _, text in pairs), lexicon)
         translation = fit_translation(titles, documents, rounds=rounds, entries=_TABLE_ENTRIES)
         size = len(lexicon.spellings) + 1  # with the unknown word
-        models = (TitleModel.fit(map(lexicon.rows, form), size) for form in (bare, whole))
-        return cls(lexicon, translation, *models, np.bincount(list(map(len, whole))))
+        bare_model, readable_model = (
+            TitleModel.fit((lexicon.rows(title).tolist() for title in form), size)
+            for form in (bare, whole)
+        )
+        lengths = np.bincount(list(map(len, whole)))
+        return cls(lexicon, translation, bare_model, readable_model, lengths)
 
     def save(self, folder: Path) -> None:
         self.lexicon.save(folder)
@@ -82,9 +87,9 @@ def _counts(texts: Iterable[Sequence[str]], lexicon: Lexicon) -> sparse.csr_arra
     index = lexicon.index
     columns, counts, starts = array("i"), array("f"), array("i", [0])
     for text in texts:
-        known = Counter(map(index.get, text))
-        known.pop(None, None)
-        columns.extend(known)  # type: ignore[arg-type]
+        known = Counter(map(index.get, text, repeat(-1)))
+        del known[-1]
+        columns.extend(known)
         counts.extend(known.values())
         starts.append(len(columns))
     parts = np.asarray(counts), np.asarray(columns), np.asarray(starts)

@@ -1,0 +1,92 @@
+"""The shipped model, end to end."""
+
+import re
+from pathlib import Path
+
+import pytest
+from samples import BEES, FOLDING, read_csv, write_csv
+
+from titlewright import Titler
+from titlewright.ranking.form import form_fault
+from titlewright.text.words import STOP_WORDS, content_words, words
+
+pytestmark = pytest.mark.download
+
+
+def titles(result):
+    assert result.status == "ok", result.notes
+    return [suggestion.title for suggestion in result.suggestions]
+
+
+def test_the_readme_example_gives_five_titles(cli):
+    outcome = cli("suggest", Path(__file__).parents[1] / "examples" / "abstract.txt")
+    lines = outcome.out.splitlines()
+    assert (outcome.code, len(set(lines))) == (0, 5)
+    assert all("titl" in line.lower() and not form_fault(line) for line in lines)
+
+
+def test_alternatives_differ_and_none_echoes_the_text(science):
+    found = titles(science.suggest(BEES))
+    assert len({frozenset(content_words(title)) for title in found}) == len(found) > 1
+    assert words(BEES.split(". ")[0]) not in map(words, found)
+
+
+@pytest.mark.parametrize("limit", [{"max_words": 6}, {"max_words": 3}, {"max_chars": 35}])
+def test_a_length_limit_leaves_a_whole_phrase(science, limit):
+    for title in titles(science.suggest(BEES, **limit)):
+        assert len(title.split()) <= limit.get("max_words", 99)
+        assert len(title) <= limit.get("max_chars", 999)
+        assert words(title)[-1] not in STOP_WORDS
+        assert title[-1].isalnum()
+
+
+@pytest.mark.parametrize("terms", [["E. coli"], ["membrane proteome", "GPU"], ["ProtZ"]])
+def test_every_title_holds_the_terms_asked_for(science, terms):
+    result = science.suggest(FOLDING, n=2, include=terms)
+    assert all(term.lower() in title.lower() for title in titles(result) for term in terms)
+    assert not any("Extracted" in warning for warning in result.suggestions[0].warnings)
+
+
+def test_words_do_not_repeat(science):
+    text = (
+        "Soil carbon rises under cover crops. Soil carbon falls under tillage. "
+        "Soil carbon models miss both effects."
+    )
+    assert all(title.lower().count("soil carbon") <= 1 for title in titles(science.suggest(text)))
+
+
+def test_nothing_is_invented(science):
+    text = "A regional council voted 7 to 2 to shut a footbridge after inspectors found rust."
+    for title in titles(science.suggest(text, case="sentence")):
+        assert title[1:].islower()
+        assert set(re.findall(r"\d+", title)) <= {"7", "2"}
+    assert "too short" in science.suggest("The library closes on Monday.").notes[0]
+
+
+def test_terms_outside_ascii_are_spelt_whole(science):
+    text = "Patients in Łódź with β-thalassaemia and ferritin < 500 µg/L recovered sooner."
+    for title in titles(science.suggest(text)):
+        assert set(content_words(title)) <= set(content_words(text)) | {"recovery"}
+        assert ("thalass" in title.lower()) == ("β-thalassaemia" in title)
+
+
+def test_titles_depend_on_neither_neighbours_nor_workers_nor_number(science):
+    twin = BEES.replace("412", "37").replace("three", "four")  # equally long: the same batch
+    texts = [" ".join(FOLDING.split()[:15]), BEES, twin, " ".join([FOLDING] * 4)]
+    assert len({len(science._method.read(text).tokens) for text in (BEES, twin)}) == 1
+    alone = Titler.load("science", workers=1).suggest(BEES, n=3)
+    assert list(science.suggest_many(texts, n=3))[1].suggestions == alone.suggestions
+    assert science.suggest(BEES, n=1).suggestions == alone.suggestions[:1]
+
+
+def test_long_empty_and_capital_records_stop_no_batch(cli, tmp_path):
+    shouted = "RIVER LEVELS ROSE OVERNIGHT. TWO BRIDGES WERE CLOSED."
+    texts = [BEES, " ".join([BEES] * 200), BEES, "", "   ", shouted]
+    library = write_csv(tmp_path / "in.csv", [["abstract"], *([text] for text in texts)])
+    assert cli("batch", library, "-o", tmp_path / "out.csv").code == 0
+    rows = read_csv(tmp_path / "out.csv")
+    assert [row["abstract"] for row in rows] == texts
+    assert [row["suggestion_status"] for row in rows] == ["ok"] * 3 + ["skipped"] * 2 + ["ok"]
+    assert ["shortened" in row["suggestion_note"] for row in rows[:3]] == [False, True, False]
+    assert rows[0]["suggested_title"] == rows[2]["suggested_title"]
+    assert not rows[5]["suggested_title"].isupper()

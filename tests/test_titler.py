@@ -1,0 +1,97 @@
+import itertools
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import BEES, records
+
+import titlewright
+from titlewright import Document, Titler, UsageError
+from titlewright.scheduling import in_order
+from titlewright.statistical.baselines import Lead
+
+TEXTS = [record["abstract"] for record in records(30, seed=9)]
+
+
+@pytest.fixture(scope="module")
+def tiny(tiny_generator):
+    return Titler.load(tiny_generator, workers=2)
+
+
+def test_the_public_names():
+    assert all(getattr(titlewright, name) for name in titlewright.__all__)
+
+
+def test_batches_give_what_single_calls_give(tiny, tiny_generator):
+    alone = Titler.load(tiny_generator, workers=1)
+    expected = [alone.suggest(text, n=3).suggestions[:1] for text in TEXTS]
+    assert [result.suggestions for result in tiny.suggest_many(TEXTS)] == expected
+    assert all(expected)
+
+
+def test_results_are_lazy_and_in_order():
+    endless = (Document(id=str(i), text=BEES) for i in itertools.count())
+    results = itertools.islice(Titler.load("lead").suggest_many(endless), 200)
+    assert [result.id for result in results] == list(map(str, range(200)))
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "note"),
+    [
+        ("", "skipped", "no text"),
+        ("Bees sleep.", "skipped", "too short"),
+        ("!? " * 9, "skipped", "too short"),
+        ("bee " * 250_001, "failed", "1,000,000"),
+    ],
+    ids=["empty", "short", "wordless", "long"],
+)
+def test_a_text_that_cannot_be_titled_says_why(tiny, text, status, note):
+    result = tiny.suggest(text)
+    assert (result.status, result.suggestions) == (status, [])
+    assert note in result.notes[-1]
+
+
+@given(st.text(max_size=200), st.sampled_from(["tiny", "lead"]))
+def test_no_text_breaks_a_model(tiny, noise, model):
+    titler = tiny if model == "tiny" else Titler.load(model)
+    result = titler.suggest(f"{noise} </s> {TEXTS[0]}", n=1)
+    assert not any("model failed" in note for note in result.notes)
+
+
+def test_one_failing_record_leaves_its_neighbours(monkeypatch):
+    monkeypatch.setattr(Lead, "title", lambda self, text, options: text[: 1 // ("Bad" not in text)])
+    results = Titler.load("lead").suggest_many([BEES, f"Bad. {BEES}", BEES])
+    assert [result.status for result in results] == ["ok", "failed", "ok"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"n": 0},
+        {"max_words": 0},
+        {"case": "upper"},
+        {"include": ["?"]},
+        {"include": ["wild bee hives"], "max_words": 2},
+    ],
+)
+def test_wrong_options_are_refused_at_the_call(options):
+    with pytest.raises(UsageError):
+        Titler.load("lead").suggest_many([BEES], **options)
+
+
+def test_a_limit_that_cannot_hold_says_why(tiny):
+    result = tiny.suggest(TEXTS[0], max_chars=2)
+    assert result.status == "failed"
+    assert "longer than 2 characters" in result.notes[-1]
+    assert "lacked 'otter'" in Titler.load("lead").suggest(BEES, include=["otter"]).notes[-1]
+
+
+def test_a_required_term_is_forced_in(tiny):
+    result = tiny.suggest(TEXTS[0], include=["percent"])
+    assert result.suggestions
+    assert all("percent" in suggestion.title.lower() for suggestion in result.suggestions)
+
+
+@given(st.permutations(range(12)))
+def test_outputs_are_put_in_order(numbers):
+    assert list(in_order((number, number) for number in numbers)) == list(range(12))
