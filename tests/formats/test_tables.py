@@ -95,6 +95,8 @@ def test_json_in_its_usual_shapes(tmp_path):
     for content in (items, {"message": {"items": items}}):
         (tmp_path / "a.txt").write_text(json.dumps(content, indent=1))
         assert seen(tmp_path / "a.txt") == expected
+    (tmp_path / "a.jsonl").write_text(json.dumps(items))
+    assert seen(tmp_path / "a.jsonl") == expected
     lines = write_jsonl(tmp_path / "a.json", items)
     assert seen(lines) == expected
     (tmp_path / "a.jsonl.gz").write_bytes(packed := gzip.compress(lines.read_bytes()))
@@ -102,6 +104,47 @@ def test_json_in_its_usual_shapes(tmp_path):
     (tmp_path / "a.jsonl.gz").write_bytes(packed[:-12])
     with pytest.raises(InputError, match="truncated"):
         seen(tmp_path / "a.jsonl.gz")
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.csv", f"id,text\n1,{BEES}"),
+        ("a.jsonl", f'{{"text": "{BEES}"}}'),
+        ("a.json", f'[{{"text": "{BEES}"}}]'),
+    ],
+)
+def test_data_pasted_with_its_code_fence(tmp_path, name, data):
+    (tmp_path / name).write_text(f"```{name[2:]}\n{data}\n```\n")
+    assert seen(tmp_path / name) == [("", BEES)]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        ("cp1252", word)
+        for word in (
+            "Müller",
+            "naïve",
+            "café",
+            "5 µm",
+            "1–2",
+            "Alzheimer’s",
+            "São Tomé",
+            "±3°C",
+            "Zambézia",
+        )
+    ]
+    + [
+        ("cp1251", "таяние ледников ускоряется"),
+        ("gb18030", "冰川加速融化的原因"),
+        ("utf-8", "A´"),
+        ("utf-8", "5 µm"),
+    ],
+)
+def test_a_single_word_outside_ascii(tmp_path, encoding, word):
+    (tmp_path / "a.csv").write_text(f"id,text\n1,{BEES} See {word} too.\n", encoding)
+    assert seen(tmp_path / "a.csv") == [("", f"{BEES} See {word} too.")]
 
 
 def test_a_malformed_json_line_names_itself(tmp_path):

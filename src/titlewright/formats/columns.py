@@ -22,17 +22,20 @@ _TITLE = (
 )
 # Web of Science's ID column holds keywords.
 _ID = ("ut utuniquewosid", "id", "key eid pmid lensid recordid uuid", "doi")
+_KINDS = [frozenset(" ".join(tiers).split()) for tiers in (_TEXT, _TITLE, _ID)]
 _QUALIFIER = re.compile(r"\[[\w-]*\]$")  # DSpace's dc.title[en_US]
-_SHOWN = 60
+_SHOWN, _LONGEST_NAME = 60, 200
 
 
 def _plain(name: object) -> str:
-    return re.sub(r"[\W_]", "", _QUALIFIER.sub("", str(name).strip()).lower())
+    return re.sub(r"[\W_]", "", _QUALIFIER.sub("", str(name).strip()[:_LONGEST_NAME]).lower())
 
 
 def _usual(names: Iterable[str], tiers: Sequence[str]) -> list[str]:
     """The columns with a name from the best tier that has any."""
-    found = ([name for name in names if _plain(name) in tier.split()] for tier in tiers)
+    plain = {name: _plain(name) for name in names}
+    known = (set(tier.split()) for tier in tiers)
+    found = ([name for name in plain if plain[name] in tier] for tier in known)
     return next(filter(None, found), [])
 
 
@@ -105,8 +108,9 @@ class Wanted:
     def header_score(self, row: Sequence[object]) -> tuple[int, int]:
         """How much a row looks like a header: by the names that we know, then by its cells."""
         names = [str(cell) for cell in row if cell is not None and str(cell).strip()]
-        named = {_plain(name) for name in (self.text, self.title) if name} & set(map(_plain, names))
-        known = len(named) + sum(bool(_usual(names, tiers)) for tiers in (_TEXT, _TITLE, _ID))
+        plain = set(map(_plain, names))
+        named = {_plain(name) for name in (self.text, self.title) if name} & plain
+        known = len(named) + sum(not plain.isdisjoint(kind) for kind in _KINDS)
         return known, len(names)
 
     def header_row(self, rows: Sequence[Sequence[object]]) -> int:

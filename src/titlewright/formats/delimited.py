@@ -14,7 +14,7 @@ from titlewright.formats.cells import cell_text, guarded, unguarded
 from titlewright.formats.columns import Columns, Wanted, column_names, table_record
 from titlewright.formats.library import Library, Record, unreadable
 from titlewright.formats.output import Output, Titled, open_output
-from titlewright.formats.source import Source
+from titlewright.formats.source import Source, is_fence
 
 HEADER_ROWS = 30
 _DELIMITERS = ",\t;|"
@@ -58,6 +58,8 @@ def open_delimited(source: Source, wanted: Wanted) -> Library:
         for line, row, text in rows:
             if row is None:
                 yield _repaired(columns, names, text, delimiter, line)
+            elif len(row) == 1 and is_fence(row[0]):
+                continue
             elif len(names) == 1:  # a lone column: a blank line between texts is an empty text
                 blank += not row
                 if row:

@@ -44,7 +44,7 @@ _IF_UNSURE = {
 _BINARY = {
     ".pdf": "PDF",
     ".docx": "Word file",
-    ".xlsx": "Excel workbook",
+    ".xlsx": "workbook",
     ".zip": "zip",
     ".parquet": "Parquet file",
 }
@@ -137,6 +137,8 @@ def _text_format(source: Source, wanted: Wanted) -> str:
         raise InputError(f"{source} is not text, nor in any format that Titlewright reads.")
     if not start.strip() and (source.suffix in _BY_SUFFIX or source.suffix in _IF_UNSURE):
         raise InputError(f"{source} is empty.")
+    if _BY_SUFFIX.get(source.suffix) == "jsonl" and re.match(r"\s*\[\s*\{", start):
+        return "json"
     if source.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[source.suffix]
     for name, signature in _SIGNATURES:

@@ -1,6 +1,7 @@
 """JSON arrays of records, CSL-JSON among them."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -17,12 +18,13 @@ _CSL_TYPES = frozenset(
     """article article-journal article-magazine article-newspaper book chapter dataset document
     manuscript paper-conference post-weblog report software thesis webpage""".split()
 )
+_FENCES = re.compile(r"\A\s*```\w*|```\s*\Z")
 _CSL_KEYS = frozenset(["id", "issued", "container-title", "DOI", "URL"])
 
 
 def open_json(source: Source, wanted: Wanted) -> Library:
     try:
-        content = json.loads(source.whole(), strict=False)
+        content = json.loads(_FENCES.sub("", source.whole()), strict=False)
     except (ValueError, RecursionError) as error:
         if getattr(error, "msg", "") == "Extra data":
             return open_jsonl(source, wanted)

@@ -10,15 +10,16 @@ from titlewright.formats.cells import to_json
 from titlewright.formats.columns import Columns, Wanted
 from titlewright.formats.library import Library, Record, unreadable
 from titlewright.formats.output import Output, Titled, open_output
-from titlewright.formats.source import Source
+from titlewright.formats.source import Source, is_fence
 
 _SAMPLED = 200
+_DECODER = json.JSONDecoder(strict=False)  # lets a raw tab stand in a string
 
 
 def open_jsonl(source: Source, wanted: Wanted) -> Library:
     def objects() -> Iterator[dict[str, Any] | Record]:
         for number, line in enumerate(source.lines(), start=1):
-            if not line.isspace():
+            if not (line.isspace() or is_fence(line)):
                 yield _parsed(line, number)
 
     columns = columns_of(objects(), wanted, source)
@@ -47,7 +48,7 @@ def columns_of(objects: Iterable[object], wanted: Wanted, source: Source) -> Col
 
 def _parsed(line: str, number: int) -> dict[str, Any] | Record:
     try:
-        value = json.loads(line.lstrip("\ufeff"), strict=False)
+        value = _DECODER.decode(line.lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
         cause = error.msg if isinstance(error, json.JSONDecodeError) else "too deep or too long"
         return unreadable(line, f"Line {number} is not valid JSON ({cause}).")

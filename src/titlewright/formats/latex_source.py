@@ -25,7 +25,7 @@ _INCLUDE = re.compile(
     r"(?![A-Za-z@])"
 )
 _MAIN = re.compile(
-    r"^[^%\n]*\\document(?:class|style)(?!\s*(?:\[[^\]]*\])?\s*\{(?:subfiles|standalone))|^\s*\\begin\{document\}",
+    r"^[^%\n]*\\document(?:class|style)(?!\s*(?:\[[^\]]*\])?\s*\{(?:subfiles|standalone))|^ *\\begin\{document\}",
     re.M,
 )
 _PART = re.compile(r"\\documentclass\s*(?:\[[^\]]*\])?\s*\{(?:subfiles|standalone)\}")

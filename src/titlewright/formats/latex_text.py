@@ -96,6 +96,8 @@ _DISPLAYS = re.compile(
     re.S,
 )
 _GAP = "\ue004"
+# Where a command was dropped: with the space before it, and any brackets left empty.
+_GAPS = re.compile(rf" ?\([ {_GAP},;]*{_GAP} ?\)| ?{_GAP}")
 _CONTEXT = get_default_latex_context_db()
 _CONVERTER = LatexNodes2Text(_CONTEXT, math_mode="text", strict_latex_spaces="macros")
 
@@ -108,8 +110,8 @@ def latex_to_text(source: str) -> str:
     source = re.sub(r"(?<!\\)_(?:\{(\d+)\}|(\d))", r"{\1\2}", source)  # CO$_2$
     text = _CONVERTER.latex_to_text(re.sub(r"\^\{?\\circ\b\}?", "°", source))
     text = text.translate({0xE002: "\\", 0xE003: "~"})
-    text = re.sub(rf"\s*\([\s{_GAP},;]*{_GAP}\s*\)|\s*{_GAP}", "", text)
-    return "\n\n".join(filter(None, map(one_line, re.split(r"\n\s*\n", text))))
+    paragraphs = (_GAPS.sub("", one_line(part)).strip() for part in re.split(r"\n[^\S\n]*\n", text))
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def field_to_text(value: str) -> str:

@@ -33,7 +33,7 @@ _RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def read_markdown(source: Source) -> Manuscript:
-    text = _EMBEDDED.sub("", source.whole())
+    text = _EMBEDDED.sub("", source.whole()).replace("\0", "")
     if len(text) > MAX_CHARACTERS:
         raise InputError(TOO_LONG)
     metadata: Any = {}

@@ -22,8 +22,9 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 
 def _encoding(data: bytes, name: object) -> str:
     matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
-    # Bytes that read as UTF-8 are UTF-8, even where another reading looks tidier.
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    # Bytes that read as UTF-8 are UTF-8, and a stray "µm" is no Chinese character.
+    likely = (m for m in matches if m.encoding != "gb18030" or m.multi_byte_usage > 0.02)
+    match = min(likely, key=lambda match: match.encoding != "utf_8", default=matches.best())
     if match is None:
         raise InputError(f"{name} is not text in a known encoding: save it as UTF-8.")
     return match.encoding.replace("utf_8", "utf_8_sig")
@@ -106,6 +107,11 @@ class Source:
                 yield archive
         except (zipfile.BadZipFile, NotImplementedError) as error:
             raise InputError(f"{self} is a damaged or truncated zip ({error}).") from error
+
+
+def is_fence(line: str) -> bool:
+    """Whether a line is the code fence that comes along when data is copied from Markdown."""
+    return line.startswith("```") and (not line[3:].strip() or line[3:].strip().isalpha())
 
 
 def is_pipe(path: Path) -> bool:

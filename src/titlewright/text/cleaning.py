@@ -6,7 +6,7 @@ import unicodedata
 from titlewright.text.words import MATHS
 
 _INVISIBLE = re.compile(
-    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]"
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]"
 )
 _LIGATURE = re.compile(r"[\ufb00-\ufb06]")
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
@@ -25,14 +25,16 @@ def clean(text: str) -> str:
     Inline maths stays as it is; LaTeX's font commands and escapes go. Nothing else is read as
     markup, so a bare `%`, `&` or `$` is kept.
     """
-    if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    if not (printable := text.isprintable()):
+        text = _INVISIBLE.sub("", text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
         text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found.group()), text)
-    if "\\" in text:
+    if "\\" in text and (_FONT.search(text) or _ESCAPE.search(text)):
         parts = _MATHS_OR_PROSE.split(text)
         parts[::2] = map(_without_latex, parts[::2])
         text = "".join(parts)
-    if text.isprintable() and "  " not in text:
+    if printable and "  " not in text:
         return text.strip()
     return "\n\n".join(filter(None, map(one_line, _PARAGRAPH_BREAK.split(text))))
 
