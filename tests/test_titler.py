@@ -60,8 +60,8 @@ def test_no_text_breaks_a_model(tiny, noise, model):
 
 def test_one_failing_record_leaves_its_neighbours(monkeypatch):
     monkeypatch.setattr(Lead, "title", lambda self, text, options: text[: 1 // ("Bad" not in text)])
-    results = Titler.load("lead").suggest_many([BEES, f"Bad. {BEES}", BEES])
-    assert [result.status for result in results] == ["ok", "failed", "ok"]
+    results = Titler.load("lead").suggest_many([BEES, f"Bad. {BEES}", None, BEES])
+    assert [result.status for result in results] == ["ok", "failed", "failed", "ok"]
 
 
 @pytest.mark.parametrize(

@@ -23,3 +23,12 @@ def refusal(document: Document) -> Result | None:
     else:
         return None
     return Result(id=document.id, status=status, notes=[*document.notes, note])
+
+
+def as_document(item: object, place: int) -> Document:
+    """A text is named by its place, counted from 1. A table's None or NaN is a bad record."""
+    if isinstance(item, Document):
+        return item
+    if isinstance(item, str):
+        return Document(id=str(place + 1), text=item)
+    return Document(id=str(place + 1), error=f"A text is needed, not {type(item).__name__}.")

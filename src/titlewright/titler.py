@@ -15,7 +15,7 @@ from titlewright.ranking.extracts import key_phrases
 from titlewright.ranking.review import RawReview, Review
 from titlewright.records import Candidate, Document, Result, Suggestion
 from titlewright.scheduling import as_finished, in_order, like_batches, windows
-from titlewright.screening import refusal
+from titlewright.screening import as_document, refusal
 from titlewright.store import DEFAULT_MODEL, ModelFolder, open_model
 from titlewright.text.cleaning import clean, quieten
 
@@ -62,10 +62,7 @@ class Titler:
         """A result for each document, lazily and in order."""
         if isinstance(documents, str):
             raise UsageError("suggest_many takes a list of texts; for one text, call suggest.")
-        numbered = (
-            (i, item if isinstance(item, Document) else Document(id=str(i + 1), text=item))
-            for i, item in enumerate(documents)
-        )
+        numbered = ((i, as_document(item, i)) for i, item in enumerate(documents))
         return in_order(results_as_finished(self, numbered, Options(n=n, **options)))
 
     def _title(self, options: Options, batch: list[_Job]) -> list[tuple[int, Result]]:

@@ -69,7 +69,11 @@ def test_each_classs_way_to_mark_an_abstract(tmp_path, front):
             r"See~\cite[p.~3]{a} \href{http://a.b/c%20d}{the code} at \url{http://a.b/~c_d%e}\footnote{No.}",
             "See the code at http://a.b/~c_d%e",
         ),
-        ("", r"\SI{5}{\kilo\gram} of \textsc{Fast}\texttt{Fold} (\citealt{a})", "5 kg of FastFold"),
+        (
+            "",
+            r"\SI{5}{\kilo\gram} of \textsc{Fast}\texttt{Fold} (see, e.g., \citealt{a})",
+            "5 kg of FastFold",
+        ),
         (
             r"\newcommand{\name}{\tool{Fast}\xspace}\def\tool#1{\textsf{#1Fold}}",
             r"\name is \name{} and \name\ too",
@@ -104,6 +108,7 @@ def test_includes_and_local_styles(tmp_path, form):
             "parts/front.tex": r"\begin{abstract}\input one \subimport{more/}{two.tex}\end{abstract}",
             "parts/one.tex": r"\bee{} fly",
             "parts/more/two.tex": "far.",
+            "._main.tex": "\0\5\26\7" + paper(ABSTRACT),
             "letter.tex": paper("Dear editor, here it is."),
         },
     )

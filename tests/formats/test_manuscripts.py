@@ -13,6 +13,7 @@ HEAD, TAIL = BEES.split(" Colonies")
 MANUSCRIPTS = {
     "heading.md": f"# {TITLE}\n\nA. Okafor\n\n## Abstract {{-}}\n\n{BEES}\n\n**Keywords:** bees\n\n## Introduction\n\nNot this.",
     "header.qmd": f'---\ntitle: "{TITLE}"\nabstract: |\n  {HEAD}\n  *Colonies*{TAIL}\n---\n\nNot this.',
+    "forms.Rmd": f"---\ntitle:\n  long: {TITLE}\\thanks{{Funded.}}\n  short: Bees\nabstract:\n  aim: {HEAD}\n  result: \\emph{{Colonies}}{TAIL}\n---\n",
     "div.qmd": f"---\ntitle: {TITLE}\n---\n::: {{.abstract}}\n{HEAD[:-1]} [@a; @b]. Colonies{TAIL}\n:::\n\nNot this.",
     "chunks.Rmd": f"---\ntitle: {TITLE}\n---\n```{{r}}\n# Abstract\nx <- 1\n```\n# Abstract\n{HEAD}\n\n```{{r}}\nplot(x)\n```\nColonies{TAIL}\n\n# Methods\nNot this.",
     "parts.md": f"# {TITLE}\n## Abstract\n### Methods\n{HEAD}\n### Results\nColonies{TAIL}\n## Methods\nNot this.",

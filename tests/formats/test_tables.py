@@ -171,6 +171,7 @@ def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
         "{} (C) 2013 Elsevier B.V. All rights reserved.",
         "{} Copyright © 2019 The Authors. Published by Elsevier Ltd.",
         "{} Copyright 2004 ACM.",
+        "{} [ABSTRACT FROM AUTHOR] Copyright of Bee World is the property of Someone.",
         "{} Published by Elsevier Inc.",
         "{} (PsycINFO Database Record (c) 2016 APA, all rights reserved)",
         "© 2018 Elsevier Ltd. All rights reserved. {}",

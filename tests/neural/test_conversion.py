@@ -166,6 +166,6 @@ def test_a_long_text_is_cut_at_a_sentence(tiny_bart, repeats):
     assert passage.text.endswith(".")
     assert "shortened" in passage.notes[0]
     assert fit_window(passage.text, tokenizer, 64).notes == ()
-    endless = fit_window(text.replace(".", "").lower(), tokenizer, 64)
+    endless = fit_window("Rice. The " + text.replace(".", "").lower(), tokenizer, 64)
     assert 40 < len(endless.tokens) <= 64
-    assert "inside its first sentence" in endless.notes[0]
+    assert "inside a very long sentence" in endless.notes[0]

@@ -39,10 +39,11 @@ _TAIL = re.compile(
     r"(?:(?:by )?[A-Z][^.]{0,60} )?(?:19|20)\d\d\b"
     r"|Published by (?:Elsevier|Oxford|Springer|Wiley|John|the BMJ|AIP|IOP|Wolters)"
     r"|All rights reserved|This article is protected by copyright"
+    r"|\[ABSTRACT FROM (?:AUTHOR|PUBLISHER)\]|Copyright of .{3,200}? is the property of"
     r"|\(Psyc(?:INFO|Info) Database Record)"
 )
-_TAIL_HINTS = ("©", "Ⓒ", "(c)", "(C)", "opyright", "Published by", "rights reserved")
-_LONGEST_TAIL = 500
+_TAIL_HINTS = ("©", "Ⓒ", "(c)", "(C)", "opyright", "Published by", "rights reserved", "FROM ")
+_LONGEST_TAIL = 900
 
 
 def without_markup(text: str) -> str:

@@ -18,7 +18,7 @@ _TEXT = (
 )
 _TITLE = (
     "title dctitle dctermstitle articletitle documenttitle ti headline titre título 标题 题目",
-    "papertitle itemtitle primarytitle t1 titel",
+    "papertitle itemtitle primarytitle titleprimary t1 titel",
 )
 # Web of Science's ID column holds keywords.
 _ID = ("ut utuniquewosid", "id", "key eid pmid lensid recordid uuid", "doi")

@@ -24,10 +24,7 @@ _INCLUDE = re.compile(
     r"\\(input|include|subfile|import|subimport|inputfrom|subinputfrom|includefrom|usepackage)"
     r"(?![A-Za-z@])"
 )
-_MAIN = re.compile(
-    r"^[^%\n]*\\document(?:class|style)(?!\s*(?:\[[^\]]*\])?\s*\{(?:subfiles|standalone))|^ *\\begin\{document\}",
-    re.M,
-)
+_MAIN = re.compile(r"^[^%\n]*\\(?:document(?:class|style)|begin\{document\})", re.M)
 _PART = re.compile(r"\\documentclass\s*(?:\[[^\]]*\])?\s*\{(?:subfiles|standalone)\}")
 
 #: Gives the text of a file by its path in the project, or None if it isn't there.

@@ -97,7 +97,7 @@ _DISPLAYS = re.compile(
 )
 _GAP = "\ue004"
 # Where a command was dropped: with the space before it, and any brackets left empty.
-_GAPS = re.compile(rf" ?\([ {_GAP},;]*{_GAP} ?\)| ?{_GAP}")
+_GAPS = re.compile(rf" ?\((?:see|e\.g\.|cf\.|[ {_GAP},;])*{_GAP} ?\)| ?{_GAP}")
 _CONTEXT = get_default_latex_context_db()
 _CONVERTER = LatexNodes2Text(_CONTEXT, math_mode="text", strict_latex_spaces="macros")
 

@@ -8,6 +8,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 from titlewright.errors import InputError
+from titlewright.formats.latex_text import field_to_text
 from titlewright.formats.outline import Manuscript
 from titlewright.formats.source import Source, parsing
 from titlewright.formats.webpage import manuscript_of_html, text_of_html
@@ -28,6 +29,9 @@ _PANDOC = [
     (r"(?<=\w)~([\w+-]+)~", r"\1"),
     (r"(?<=\w)\^([\w+-]+)\^", r"^\1"),
 ]
+_RAW_LATEX = re.compile(
+    r"(?<![\w\\:`])\\[A-Za-z]{2,}(?:\{[^{}\n]*\})*|\\(?:thanks|footnote)\{[^{}]*\}"
+)
 _COMPUTED = "\ue000"
 _RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -45,7 +49,11 @@ def read_markdown(source: Source) -> Manuscript:
         metadata, text = {"title": block.group(1)}, text[block.end() :]
 
     def stated(key: str) -> str:
+        """A journal's template may give forms of the title, or parts of the abstract, by name."""
         value = metadata.get(key) if isinstance(metadata, dict) else None
+        if isinstance(value, dict):
+            parts = [part for part in value.values() if isinstance(part, str)]
+            value = " ".join(parts if key == "abstract" else parts[:1])
         return text_of_html(_html(value)) if isinstance(value, str) else ""
 
     title = ": ".join(filter(None, [stated("title"), stated("title") and stated("subtitle")]))
@@ -64,6 +72,7 @@ def _html(markdown: str) -> str:
     text = _ABSTRACT_DIV.sub(r'<div class="abstract">\n\n\1\n</div>\n', text)
     text = re.sub(r"\$\$[^$]*\$\$", " ", text)
     text = MATHS.sub(lambda maths: re.sub(r"[^\w\s]|_", _as_entity, maths.group()), text)
+    text = _RAW_LATEX.sub(lambda command: field_to_text(command.group()), text)
     for pattern, kept in _PANDOC:
         text = re.sub(pattern, kept, text, flags=re.MULTILINE)
     return str(_RENDERER.render(text))

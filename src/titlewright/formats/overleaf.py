@@ -1,6 +1,7 @@
 """A zipped LaTeX project, as Overleaf gives it. Nothing is unpacked to disk."""
 
 import posixpath
+import re
 from functools import cache
 
 from titlewright.errors import InputError
@@ -11,6 +12,8 @@ from titlewright.formats.outline import Manuscript
 from titlewright.formats.source import Source, decode, parsing
 
 _USUAL_NAMES = ("main.tex", "ms.tex", "paper.tex", "manuscript.tex")
+# Entries that lead out of the project, and the "._" shadows that macOS adds.
+_FOREIGN = re.compile(r"^/|(?:^|/)\.")
 _MOST_MAINS = 20
 
 
@@ -20,7 +23,7 @@ def read_overleaf(source: Source) -> Manuscript:
         entries = {
             path: entry
             for path, entry in paths.items()
-            if not entry.is_dir() and not path.startswith(("/", "../", "__MACOSX/"))
+            if not entry.is_dir() and not _FOREIGN.search(path)
         }
 
         @cache

@@ -28,6 +28,7 @@ from titlewright.text.words import count_words, words
 _FRONT_PAGES = 5
 _NUMBERED = re.compile(r"(?:\d(?:\.\d+)*\.?|[IVX]+\.) +[A-Z][^.,;]{2,50}")
 _BREAK = re.compile(rf"((?:\w+-)*)(\w+){HYPHEN} ?(\w+)(-?)")
+_FOOTNOTE_MARK = re.compile(r"(?<=[a-z)]{2}\.) ?[1-9*∗†]$")
 _UNLABELLED = "No heading marks an abstract, so the paragraph before the introduction was used."
 
 
@@ -83,6 +84,7 @@ def _manuscript(pages: Sequence[list[Line]], stated_title: str) -> Manuscript:
     blocks = _rejoined([block for page in by_page for block in page], vocabulary)
     title = _title(by_page[0], stated_title, _usual_size(blocks))
     found = manuscript_of(blocks, title)
+    found = replace(found, text=_FOOTNOTE_MARK.sub("", found.text))
     if not found.is_abstract and (abstract := _unlabelled_abstract(blocks)):
         return replace(manuscript_of(blocks, title, abstract), notes=(_UNLABELLED,))
     return found
@@ -162,11 +164,12 @@ def _usual_size(blocks: Sequence[Block]) -> float:
 
 
 def _title(first_page: Sequence[Block], stated: str, usual_size: float) -> str:
-    """The metadata's title if the first page shows it too; otherwise the largest type."""
-    page_words = " ".join(words(" ".join(block.text for block in first_page)))
-    if len(words(stated)) > 2 and " ".join(words(stated)) in page_words:
+    """The metadata's title if the first page shows it in large type, or else the largest type."""
+    large = (block.text for block in first_page if block.size >= 1.1 * usual_size)
+    if len(words(stated)) > 2 and " ".join(words(stated)) in " ".join(words(" ".join(large))):
         return stated
-    likely = [b for b in first_page if 1 < count_words(b.text) < 50 and not is_section_name(b.text)]
+    worded = (b for b in first_page if len(re.findall(r"[^\W\d_]{2}", b.text)) > 2)  # no formula
+    likely = [b for b in worded if 1 < count_words(b.text) < 50 and not is_section_name(b.text)]
     largest = max(likely, key=lambda block: block.size, default=None)
     if largest is None or largest.size < 1.1 * usual_size:
         return ""

@@ -29,13 +29,13 @@ def fit_window(text: str, tokenizer: Tokenizer, window: int, prompt: str = "") -
     count = bisect_right(list(accumulate(map(len, pieces))), window)
     while count and len(tokens(join_words(sentences[:count]))) > window:
         count -= 1
-    if count:
+    if count and len(tokens(join_words(sentences[:count]))) > window // 8:
         kept, where = join_words(sentences[:count]), "after sentence " + str(count)
     else:
         while len(encoded := tokens(kept)) > window and kept:
             cut = kept[: len(kept) * window // (len(encoded) + 1)]
             kept = cut.rpartition(" ")[0] or cut
-        where = "inside its first sentence"
+        where = "inside a very long sentence"
     note = (
         f"The text was shortened to fit the model: it was cut {where}, "
         f"at {count_words(kept):,} of {count_words(text):,} words."

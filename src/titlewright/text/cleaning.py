@@ -9,7 +9,7 @@ _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]"
 )
 _LIGATURE = re.compile(r"[\ufb00-\ufb06]")
-_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _FONT = re.compile(
     r"\\(?:text(?:bf|it|tt|sc|rm|sf|sl|up|normal)?|emph|underline|mbox|url)\{([^{}]*)\}"
     r"|\{\\(?:em|it|bf|tt|sc|rm|sl|sf)\s+([^{}]*)\}"
@@ -36,7 +36,7 @@ def clean(text: str) -> str:
         text = "".join(parts)
     if printable and "  " not in text:
         return text.strip()
-    return "\n\n".join(filter(None, map(one_line, _PARAGRAPH_BREAK.split(text))))
+    return "\n\n".join(filter(None, map(one_line, PARAGRAPH_BREAK.split(text))))
 
 
 def one_line(text: str) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 import sentencex
 
+from titlewright.text.cleaning import PARAGRAPH_BREAK, one_line
+
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(\[])(?:e\.g|i\.e|cf|vs|viz|approx|ca|resp|[Ff]igs?|[Ee]qs?|[Rr]efs?|Sect?|Tab"
     r"|Dr|Prof|Mrs?|Ms|St|Mt)\.$"
@@ -12,7 +14,6 @@ _ABBREVIATION = re.compile(
 _BEFORE_NUMBER = re.compile(r"\b(?:al|[Nn]os?|[Vv]ol|pp?)\.$")
 # "…a child task.In this work": exports that join paragraphs lose the space.
 _RUN_TOGETHER = re.compile(r"\.(?<=[a-z)]{2}\.)(?=[A-Z][a-z]*,? [a-z])")
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
 
 def split_sentences(text: str) -> list[str]:
@@ -31,9 +32,9 @@ def first_sentence(text: str) -> str:
 
 
 def _sentences(text: str) -> Iterator[str]:
-    for paragraph in _PARAGRAPH_BREAK.split(text) if "\n" in text else [text]:
+    for paragraph in PARAGRAPH_BREAK.split(text) if "\n" in text else [text]:
         pieces: list[str] = []
-        for segment in sentencex.segment("en", " ".join(paragraph.split())):
+        for segment in sentencex.segment("en", one_line(paragraph)):
             for piece in filter(
                 None, map(str.strip, _RUN_TOGETHER.sub(".\n", segment).split("\n"))
             ):
