@@ -139,6 +139,7 @@ def test_data_pasted_with_its_code_fence(tmp_path, name, data):
         ("cp1251", "таяние ледников ускоряется"),
         ("gb18030", "冰川加速融化的原因"),
         ("utf-8", "A´"),
+        ("utf-8", "A¿ charset=cp1251"),
         ("utf-8", "5 µm"),
     ],
 )

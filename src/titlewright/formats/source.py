@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import os
 import zipfile
 import zlib
@@ -20,11 +21,18 @@ _SAMPLE = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "gb18030"]
 
 
+def _unlikeliness(match: charset_normalizer.CharsetMatch) -> int:
+    """Text that reads as UTF-8 is UTF-8, however odd; a stray "µm" is no Chinese character."""
+    if match.encoding == "utf_8" and match.raw.count(0) * 8 <= len(match.raw):
+        return -1
+    return match.encoding == "gb18030" and match.multi_byte_usage < 0.02
+
+
 def _encoding(data: bytes, name: object) -> str:
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
-    # Bytes that read as UTF-8 are UTF-8, and a stray "µm" is no Chinese character.
-    likely = (m for m in matches if m.encoding != "gb18030" or m.multi_byte_usage > 0.02)
-    match = min(likely, key=lambda match: match.encoding != "utf_8", default=matches.best())
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(matches, key=_unlikeliness, default=None)
     if match is None:
         raise InputError(f"{name} is not text in a known encoding: save it as UTF-8.")
     return match.encoding.replace("utf_8", "utf_8_sig")
