@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 from safetensors.numpy import load_file
-from samples import records, write_csv
+from samples import records, write_csv, write_jsonl
 from tiny_models import save_base
 from transformers import AutoTokenizer
 
@@ -99,6 +99,19 @@ def test_going_on_keeps_the_adapter_and_prefers_new_pairs(cli, corpus, tiny_bart
     assert (folder.manifest.training["pairs"], folder.manifest.credits) == (80, ["Ours"])
     reserved = fingerprints(record["abstract"] for record in records(400)[100:])
     assert not np.isin(reserved, load_seen(folder)).any()
+
+
+@pytest.mark.download
+def test_going_on_from_the_released_adapter(cli, tmp_path):
+    corpus, folder = write_jsonl(tmp_path / "own.jsonl", records(5)), tmp_path / "model"
+    assert cli("train", "generator", corpus, "-o", folder, "--base", "science").code == 0
+    released, ours = open_model("science"), open_model(folder)
+    assert ours.manifest.base == released.manifest.base
+    assert ours.manifest.training["pairs"] == 20_004
+    assert ours.manifest.settings["prefix"] == "<s>"
+    assert not (folder / "ctranslate2").exists()
+    old, new = (load_file(f.path / "adapter.safetensors") for f in (released, ours))
+    assert all(0 < np.abs(old[name] - new[name]).max() < 0.001 for name in old)
 
 
 def test_a_single_file_with_its_own_columns(cli, tiny_bart, tmp_path):

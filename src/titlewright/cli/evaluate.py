@@ -81,6 +81,9 @@ def evaluate(
     if output:
         make_folder(output)
     report = reports.evaluate(study)
+    if output:
+        save_report(report, output)
+        tell(f"Wrote report.html, report.md and report.json in {output}.")
     if output_format == "json":
         print(to_json({key: value for key, value in report.items() if key != "documents"}))
     else:
@@ -88,6 +91,3 @@ def evaluate(
             print(f"{printable(table.caption)}. {printable(table.note)}\n\n{table.markdown()}\n")
         for system in report["systems"]:
             print(printable(system["signature"]))
-    if output:
-        save_report(report, output)
-        tell(f"Wrote report.html, report.md and report.json in {output}.")

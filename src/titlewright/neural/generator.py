@@ -57,7 +57,7 @@ class Generator(Method):
         return fit_window(text, self._tokenizer, self.settings.window, self.settings.prompt)
 
     def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
-        beams = self._search(passages, beam=self.settings.beam)
+        beams = self._search(passages, beam=self.settings.beam, patience=self.settings.patience)
         # Started now, so that an idle core works on them beside the beams.
         wanted = options.n > 1 and not options.raw and not options.include
         others = self._alternatives(passages) if wanted else [None] * len(passages)
@@ -96,7 +96,6 @@ class Generator(Method):
             [passage],
             beam=_WIDE_BEAM,
             patience=4,
-            num_hypotheses=4 * _WIDE_BEAM,
             max_decoding_length=min(budget, self.settings.title_tokens),
         )
         return self._candidates(search[0])
@@ -125,14 +124,16 @@ class Generator(Method):
     ) -> list[Any]:
         """Start decoding; `_candidates` waits for each result."""
         prefix = self._prefix + self._tokens(opening)
-        defaults = {"num_hypotheses": beam, "max_decoding_length": self.settings.title_tokens}
+        defaults = {
+            "num_hypotheses": beam * decoding.get("patience", 1),
+            "max_decoding_length": self.settings.title_tokens,
+        }
         return list(
             self._translator.translate_batch(
                 [list(passage.tokens) for passage in passages],
                 target_prefix=[prefix] * len(passages) if prefix else None,
                 asynchronous=True,
                 beam_size=beam,
-                length_penalty=self.settings.length_penalty,
                 no_repeat_ngram_size=3,
                 disable_unk=True,
                 max_input_length=0,
@@ -149,8 +150,7 @@ class Generator(Method):
             ids = [i for i in map(self._tokenizer.token_to_id, tokens) if i is not None]
             ended = not self._tokenizer.decode(ids[-1:])  # on the end token, not on the budget
             if ended:
-                mean = score * len(tokens) ** (self.settings.length_penalty - 1)
-                candidates.append(Candidate(self._tokenizer.decode(ids).strip(), mean))
+                candidates.append(Candidate(self._tokenizer.decode(ids).strip(), score))
         return candidates
 
     def _tokens(self, title: str) -> list[str]:

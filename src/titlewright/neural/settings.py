@@ -19,7 +19,8 @@ class GeneratorSettings:
     window: int = 512
     title_tokens: int = 64
     beam: int = 5
-    length_penalty: float = 1.0
+    #: The search goes on until `beam` times this many titles are finished.
+    patience: int = 1
     #: The weight of the generator's own score beside the word model's.
     fluency: float = 0.2
     precision: str = "int8"
@@ -34,5 +35,7 @@ class GeneratorSettings:
     def __post_init__(self) -> None:
         if self.precision not in ("int8", "float32") or self.case not in ("title", "sentence"):
             raise ValueError("precision is int8 or float32, and case is title or sentence")
-        if not (1 <= self.beam <= 64 and self.window >= 16 and self.title_tokens >= 4):
-            raise ValueError("beam is from 1 to 64, window at least 16, title_tokens at least 4")
+        if not (1 <= self.beam <= 64 and 1 <= self.patience <= 8):
+            raise ValueError("beam is from 1 to 64, and patience from 1 to 8")
+        if not (self.window >= 16 and self.title_tokens >= 4):
+            raise ValueError("window is at least 16, and title_tokens at least 4")
