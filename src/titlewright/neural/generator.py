@@ -17,7 +17,7 @@ from titlewright.records import Candidate
 from titlewright.store import ModelFolder
 
 _BATCH, _BATCH_TOKENS = 8, 1500
-_ALTERNATIVES = 8
+_ALTERNATIVES = 5
 _WIDE_BEAM = 12
 
 

@@ -18,9 +18,9 @@ class GeneratorSettings:
     #: The most tokens of a text that are read.
     window: int = 512
     title_tokens: int = 64
-    beam: int = 5
+    beam: int = 4
     #: The search goes on until `beam` times this many titles are finished.
-    patience: int = 1
+    patience: int = 2
     #: The weight of the generator's own score beside the word model's.
     fluency: float = 0.2
     precision: str = "int8"

@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from titlewright.errors import ModelError
 from titlewright.files import replacing
 from titlewright.progress import Meter
 from titlewright.training.examples import Batch
-from titlewright.training.network import trainable
+from titlewright.training.network import frozen_in_bfloat16, trainable
 from titlewright.training.recipe import Recipe
 from titlewright.training.steps import backward, learning_rate_factor, validation_loss
 
@@ -62,19 +63,19 @@ class Loop:
         marks = {len(batches) * (i + 1) // _VALIDATIONS for i in range(_VALIDATIONS)}
         meter = Meter("Training", sum(map(len, batches)), "pairs", progress.pairs)
         recent: deque[float] = deque(maxlen=50)
-        with ThreadPoolExecutor(shards) as pool, meter:
+        bfloat16 = self.recipe.bfloat16
+        precision = frozen_in_bfloat16(self.model) if bfloat16 else nullcontext()
+        with ThreadPoolExecutor(shards) as pool, meter, precision:
             for batch in batches[progress.step :]:
                 torch.manual_seed(self.recipe.seed * 1_000_003 + progress.step)
-                loss = backward(
-                    self.model, batch, pool, shards=shards, bfloat16=self.recipe.bfloat16
-                )
+                loss = backward(self.model, batch, pool, shards=shards, bfloat16=bfloat16)
                 if not math.isfinite(loss):
                     raise ModelError("The loss is no longer finite: lower --learning-rate.")
                 self._update(learning_rate_factor(progress.step, len(batches)))
                 progress.step += 1
                 progress.pairs += len(batch)
                 if validation and progress.step in marks:
-                    held_out = validation_loss(self.model, validation, pool)
+                    held_out = validation_loss(self.model, validation, pool, bfloat16=bfloat16)
                     progress.curve.append((progress.pairs, round(held_out, 4)))
                     log.info("Validation loss after %d pairs: %.3f", progress.pairs, held_out)
                 if time.monotonic() - saved >= save_seconds or progress.step == len(batches):

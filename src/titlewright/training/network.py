@@ -1,7 +1,8 @@
 """A base model made ready to train: frozen layers, and LoRA or all weights."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
@@ -41,6 +42,28 @@ def prepare(model: PreTrainedModel, recipe: Recipe, adapter: Mapping[str, Array]
             weight.requires_grad = False
     skip_padding_in_output_layer(model)
     model.train(recipe.dropout)
+
+
+@contextmanager
+def frozen_in_bfloat16(model: PreTrainedModel) -> Iterator[None]:
+    """Spare mixed precision from casting the frozen matrices at every step."""
+    originals = {
+        module: module.weight
+        for module in model.modules()
+        if isinstance(module, torch.nn.Linear) and not module.weight.requires_grad
+    }
+    if model.device.type == "cpu":  # where the fused kernel is slow in bfloat16
+        model.set_attn_implementation("eager")
+    for module, weight in originals.items():
+        module.weight = torch.nn.Parameter(weight.bfloat16(), requires_grad=False)
+    for layer in model.modules():
+        if isinstance(layer, LoraLayer):
+            layer.cast_input_dtype_enabled = False
+    try:
+        yield
+    finally:
+        for module, weight in originals.items():
+            module.weight = weight
 
 
 def trainable(model: PreTrainedModel) -> dict[str, torch.nn.Parameter]:

@@ -84,12 +84,14 @@ def backward(
     return float(sum(losses))
 
 
-def validation_loss(model: PreTrainedModel, batches: Sequence[Batch], pool: Executor) -> float:
+def validation_loss(
+    model: PreTrainedModel, batches: Sequence[Batch], pool: Executor, *, bfloat16: bool = False
+) -> float:
     """Mean cross-entropy per title token."""
 
     def run(batch: Batch) -> float:
         with torch.no_grad():
-            return summed_loss(model, batch).item()
+            return summed_loss(model, batch, bfloat16=bfloat16).item()
 
     was_training = model.training
     model.eval()
