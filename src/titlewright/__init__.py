@@ -7,12 +7,14 @@ from titlewright.errors import InputError, ModelError, OutputError, TitlewrightE
 
 if TYPE_CHECKING:
     from titlewright.formats import read
-    from titlewright.records import Document, Result, Suggestion
+    from titlewright.records import Check, Document, Finding, Result, Suggestion
     from titlewright.titler import Titler
 
 __version__ = "0.1.0"
 __all__ = [
+    "Check",
     "Document",
+    "Finding",
     "InputError",
     "ModelError",
     "OutputError",
@@ -28,7 +30,9 @@ __all__ = [
 _HOMES = {
     "read": "formats",
     "Titler": "titler",
+    "Check": "records",
     "Document": "records",
+    "Finding": "records",
     "Result": "records",
     "Suggestion": "records",
 }

@@ -4,11 +4,16 @@ from collections.abc import Callable
 
 from titlewright.errors import ModelError
 from titlewright.method import Method
+from titlewright.ranking.checker import Checker
+from titlewright.ranking.fit import FIT, FIT_SIGNALS
+from titlewright.ranking.linear import Linear
 from titlewright.ranking.review import Knowledge
+from titlewright.ranking.signals import RANKER, SIGNALS
 from titlewright.ranking.word_model import WORD_MODEL, WordModel
 from titlewright.statistical.baselines import BaselineSettings, Keywords, Lead
+from titlewright.statistical.fields import FIELDS, Fields
 from titlewright.statistical.lexicon import LEXICON, Lexicon
-from titlewright.store import ModelFolder
+from titlewright.store import DEFAULT_MODEL, ModelFolder, open_model
 
 
 def load_model(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
@@ -20,19 +25,51 @@ def load_model(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
     return _KINDS[folder.manifest.kind](folder, workers)
 
 
+def load_checker(folder: ModelFolder, lexicon: Lexicon | None = None) -> Checker:
+    """The model's own knowledge of words. The default model's stands in for what it lacks."""
+
+    def holding(file: str) -> ModelFolder:
+        return folder if (folder.files / file).exists() else open_model(DEFAULT_MODEL)
+
+    lexicon = lexicon or _lexicon(holding(LEXICON))
+    with holding(FIT).reading(FIT):
+        belonging = Linear.load(holding(FIT).files / FIT, FIT_SIGNALS)
+    word_model = _word_model(holding(WORD_MODEL), lexicon)
+    language = holding(LEXICON).manifest.language
+    return Checker(lexicon, word_model, belonging, _fields(folder, lexicon), language)
+
+
+def _fields(folder: ModelFolder, lexicon: Lexicon) -> Fields | None:
+    """A model that borrows another's words doesn't borrow its fields."""
+    if not (folder.path / FIELDS).exists():
+        return None
+    with folder.reading(FIELDS):
+        return Fields.load(folder.path, lexicon)
+
+
 def _lexicon(folder: ModelFolder) -> Lexicon:
     with folder.reading(LEXICON):
         return Lexicon.load(folder.files)
+
+
+def _word_model(folder: ModelFolder, lexicon: Lexicon) -> WordModel:
+    with folder.reading(WORD_MODEL):
+        return WordModel.load(folder.files, lexicon)
 
 
 def _generator(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
     from titlewright.neural.generator import Generator
 
     lexicon = _lexicon(folder)
-    with folder.reading(WORD_MODEL):
-        word_model = WordModel.load(folder.files, lexicon)
+    word_model, ranker = _word_model(folder, lexicon), None
     generator = Generator(folder, workers)
-    return generator, Knowledge(lexicon, word_model, generator.settings.fluency)
+    if generator.settings.ranker:
+        with folder.reading(RANKER):
+            ranker = Linear.load(folder.files / RANKER, SIGNALS)
+    settings, fields = generator.settings, _fields(folder, lexicon)
+    return generator, Knowledge(
+        lexicon, word_model, settings.fluency, ranker, fields, settings.names
+    )
 
 
 def _channel(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
@@ -55,6 +92,7 @@ def _keywords(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
 
 _KINDS: dict[str, Callable[[ModelFolder, int], tuple[Method, Knowledge]]] = {
     "generator": _generator,
+    "pretrained": _generator,
     "channel": _channel,
     "lead": _lead,
     "keywords": _keywords,

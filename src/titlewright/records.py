@@ -33,15 +33,21 @@ class Candidate:
     title: str
     score: float
     warnings: tuple[str, ...] = ()
+    #: How it was made, where a method has several ways.
+    origin: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Suggestion:
-    """A title. Scores order one document's suggestions and promise no more."""
+    """A title. Scores order one document's suggestions and promise no more.
+
+    `fit` is the score that `Titler.check` gives it. A raw or baseline title has none.
+    """
 
     title: str
     score: float
     warnings: list[str] = field(default_factory=list)
+    fit: float | None = None
     explanation: Explanation | None = None
 
 
@@ -52,4 +58,24 @@ class Result:
     id: str
     status: Status
     suggestions: list[Suggestion] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Something about a title that an editor would point out."""
+
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Check:
+    """How well a title fits its text, from 0 to 1. With no score, the last note says why."""
+
+    id: str
+    title: str
+    status: Status
+    score: float | None = None
+    findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -1,6 +1,7 @@
 """The texts that no model is asked to title."""
 
 from titlewright.records import Document, Result, Status
+from titlewright.text.language import other_language
 from titlewright.text.words import words
 
 MAX_CHARACTERS = 1_000_000
@@ -23,6 +24,16 @@ def refusal(document: Document) -> Result | None:
     else:
         return None
     return Result(id=document.id, status=status, notes=[*document.notes, note])
+
+
+def language_note(text: str, language: str) -> str | None:
+    """What to say of a text that a model for `language` can't read."""
+    if language != "en" or not (found := other_language(text)):
+        return None
+    return (
+        f"The text is not in English (it looks like '{found}'), and this model knows only "
+        "English. Make one for its language with 'titlewright train'."
+    )
 
 
 def as_document(item: object, place: int) -> Document:

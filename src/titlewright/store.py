@@ -40,6 +40,8 @@ class Manifest:
     base: dict[str, str] = field(default_factory=dict)
     #: A built-in model whose files this one uses.
     shares: str = ""
+    #: "en" for a model that knows only English.
+    language: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
     training: dict[str, Any] = field(default_factory=dict)
     credits: list[str] = field(default_factory=list)

@@ -2,20 +2,22 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import NamedTuple, Self, Unpack
 
-from titlewright.catalogue import load_model
-from titlewright.cores import usable_cores
+from titlewright.catalogue import load_checker, load_model
+from titlewright.cores import worker_count
 from titlewright.errors import UsageError
 from titlewright.method import Passage, Pools
 from titlewright.options import Keywords, Options
+from titlewright.ranking.checker import Checker
 from titlewright.ranking.choice import choose
 from titlewright.ranking.extracts import key_phrases
 from titlewright.ranking.review import RawReview, Review
-from titlewright.records import Candidate, Document, Result, Suggestion
+from titlewright.records import Candidate, Check, Document, Result, Suggestion
 from titlewright.scheduling import as_finished, in_order, like_batches, windows
-from titlewright.screening import as_document, refusal
+from titlewright.screening import as_document, language_note, refusal
 from titlewright.store import DEFAULT_MODEL, ModelFolder, open_model
 from titlewright.text.cleaning import clean, quieten
 
@@ -23,6 +25,7 @@ from titlewright.text.cleaning import clean, quieten
 class _Job(NamedTuple):
     number: int
     document: Document
+    text: str
     passage: Passage
 
 
@@ -39,9 +42,8 @@ class Titler:
         cls, model: str | os.PathLike[str] = DEFAULT_MODEL, *, workers: int | None = None
     ) -> Self:
         """Load a built-in model or a model folder, to run on `workers` cores (default: all)."""
-        if workers is not None and workers < 1:
-            raise UsageError("The number of workers must be at least 1.")
-        return cls(open_model(model), min(workers or usable_cores(), 4 * usable_cores()))
+        count = worker_count(workers)
+        return cls(open_model(model), count)
 
     @property
     def name(self) -> str:
@@ -65,6 +67,30 @@ class Titler:
         numbered = ((i, as_document(item, i)) for i, item in enumerate(documents))
         return in_order(results_as_finished(self, numbered, Options(n=n, **options)))
 
+    def check(
+        self, text: str | Document, title: str | None = None, *, field: str | None = None
+    ) -> Check:
+        """How well `title`, or else a document's own, fits the text."""
+        document = as_document(text, 0)
+        return self._checker.check(
+            document if title is None else replace(document, title=title), field
+        )
+
+    @cached_property
+    def _checker(self) -> Checker:
+        return load_checker(self._folder, self._knowledge.lexicon)
+
+    def _admit(self, number: int, document: Document, options: Options) -> _Job | Result:
+        """A text in a language that the model doesn't know is titled only on `raw`."""
+        if refused := refusal(document):
+            return refused
+        text = quieten(clean(document.text))
+        if note := language_note(text, self._folder.manifest.language):
+            document = replace(document, notes=(*document.notes, note))
+            if not options.raw:
+                return Result(id=document.id, status="skipped", notes=list(document.notes))
+        return _Job(number, document, text, self._method.read(text))
+
     def _title(self, options: Options, batch: list[_Job]) -> list[tuple[int, Result]]:
         try:
             proposed = self._method.propose([job.passage for job in batch], options)
@@ -82,7 +108,7 @@ class Titler:
 
     def _result(self, job: _Job, pools: Pools, options: Options) -> Result:
         text, notes = job.passage.text, [*job.document.notes, *job.passage.notes]
-        if options.raw or self._method.baseline:
+        if unchecked := options.raw or self._method.baseline:
             review = RawReview(text, options)
             chosen = next(filter(None, map(review.passing, pools)), [])[: options.n]
         else:
@@ -92,6 +118,9 @@ class Titler:
         if not chosen:
             return Result(id=job.document.id, status="failed", notes=[*notes, review.verdict()])
         suggestions = [self._suggestion(job.passage, candidate, options) for candidate in chosen]
+        if not unchecked:
+            fits = self._checker.scores(job.text, [candidate.title for candidate in chosen])
+            suggestions = [replace(s, fit=fit) for s, fit in zip(suggestions, fits, strict=True)]
         return Result(id=job.document.id, status="ok", suggestions=suggestions, notes=notes)
 
     def _suggestion(self, passage: Passage, candidate: Candidate, options: Options) -> Suggestion:
@@ -114,9 +143,9 @@ def results_as_finished(
     for window in windows(documents, lambda item: len(item[1].text)):
         jobs = []
         for number, document in window:
-            if refused := refusal(document):
-                yield number, refused
+            if isinstance(admitted := titler._admit(number, document, options), Result):
+                yield number, admitted
             else:
-                jobs.append(_Job(number, document, method.read(quieten(clean(document.text)))))
+                jobs.append(admitted)
         batches = like_batches(jobs, lambda job: len(job.passage.tokens), method.batch_size)
         yield from as_finished(partial(titler._title, options), batches, titler._workers)

@@ -24,7 +24,7 @@ from titlewright.records import Document, Result
 from titlewright.store import digest, file_digest
 from titlewright.titler import Titler, results_as_finished
 
-_HAS_TITLE = Outcome("skipped", "The record already has a title.", [])
+_HAS_TITLE = Outcome("skipped", "The record already has a title.", None, [])
 
 log = logging.getLogger(__name__)
 
@@ -131,7 +131,8 @@ def _outcomes(
 def _outcome(result: Result) -> Outcome:
     warnings = result.suggestions[0].warnings if result.suggestions else []
     titles = [suggestion.title for suggestion in result.suggestions]
-    return Outcome(result.status, " ".join([*result.notes, *warnings]), titles)
+    score = result.suggestions[0].fit if result.suggestions else None
+    return Outcome(result.status, " ".join([*result.notes, *warnings]), score, titles)
 
 
 def _titled(job: Job, output: Output, journal: Journal, counts: Counter[str]) -> Iterator[Titled]:
@@ -140,4 +141,4 @@ def _titled(job: Job, output: Output, journal: Journal, counts: Counter[str]) ->
         counts[outcome.status] += 1
         titles = outcome.titles + [""] * (job.options.n - len(outcome.titles))
         fills = job.fill_missing and bool(outcome.titles)
-        yield Titled(record, titles, outcome.status, outcome.note, fills)
+        yield Titled(record, titles, outcome.status, outcome.note, outcome.score, fills)

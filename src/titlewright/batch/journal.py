@@ -1,7 +1,7 @@
 """The results of an unfinished batch, kept beside its output.
 
 The first line is JSON that names the run. Each further line is one record's outcome, appended
-when it is ready: `[number, status, note, title, …]`.
+when it is ready: `[number, status, note, score, title, …]`.
 """
 
 import json
@@ -22,6 +22,7 @@ _SYNC_SECONDS = 2
 class Outcome(NamedTuple):
     status: str
     note: str
+    score: float | None
     titles: list[str]
 
 
@@ -72,8 +73,8 @@ class Journal:
         """Each line reaches the system at once, and the disk within seconds."""
         synced = time.monotonic()
         with writing(self.path), self.path.open("a", 1, encoding="ascii", newline="") as file:
-            for number, (status, note, titles) in outcomes:
-                file.write(json.dumps([number, status, note, *titles]) + "\n")
+            for number, (status, note, score, titles) in outcomes:
+                file.write(json.dumps([number, status, note, score, *titles]) + "\n")
                 if (now := time.monotonic()) - synced > _SYNC_SECONDS:
                     os.fsync(file.fileno())
                     synced = now
@@ -103,7 +104,7 @@ class Journal:
 
 def _entry(line: bytes) -> tuple[int, Outcome] | None:
     try:
-        number, status, note, *titles = json.loads(line)
+        number, status, note, score, *titles = json.loads(line)
     except (ValueError, TypeError):
         return None
-    return (number, Outcome(status, note, titles)) if line.endswith(b"\n") else None
+    return (number, Outcome(status, note, score, titles)) if line.endswith(b"\n") else None

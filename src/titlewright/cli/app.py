@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from titlewright import __version__
-from titlewright.cli import batch, evaluate, models, prepare, rate, read, suggest, train
+from titlewright.cli import batch, check, evaluate, models, prepare, rate, read, suggest, train
 from titlewright.cli.console import printable
 from titlewright.errors import TitlewrightError, UsageError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
 for command in (
     suggest.suggest,
     batch.batch,
+    check.check,
     read.read,
     models.models,
     prepare.prepare,

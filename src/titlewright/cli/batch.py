@@ -22,6 +22,9 @@ def batch(
     max_chars: flags.MaxChars = None,
     case: flags.Case = None,
     include: flags.Include = None,
+    avoid: flags.Avoid = None,
+    start_with: flags.StartWith = None,
+    style: flags.Style = None,
     raw: flags.Raw = False,
     fill_missing: Annotated[
         bool,
@@ -42,7 +45,15 @@ def batch(
         input=library,
         output=output,
         options=Options(
-            n=n, max_words=max_words, max_chars=max_chars, case=case, include=include or (), raw=raw
+            n=n,
+            max_words=max_words,
+            max_chars=max_chars,
+            case=case,
+            include=include or (),
+            avoid=avoid or (),
+            start_with=start_with,
+            style=style,
+            raw=raw,
         ),
         wanted=Wanted(text_column, title_column),
         fill_missing=fill_missing,

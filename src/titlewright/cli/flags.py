@@ -17,6 +17,18 @@ Case = Annotated[
 Include = Annotated[
     list[str] | None, Option(metavar="TERM", help="A term that every title must hold. Repeatable.")
 ]
+Avoid = Annotated[
+    list[str] | None, Option(metavar="TERM", help="A term that no title may hold. Repeatable.")
+]
+StartWith = Annotated[str | None, Option(metavar="WORDS", help="How every title must begin.")]
+Style = Annotated[
+    Literal["plain", "colon", "question"] | None,
+    Option(help="One phrase, a title with a subtitle, or a question."),
+]
+File = Annotated[
+    str | None, Argument(metavar="[FILE|-]", help="A manuscript, or - for standard input.")
+]
+Text = Annotated[str | None, Option(metavar="T", help="The text itself.")]
 Raw = Annotated[
     bool, Option("--raw", help="The model's own output: no checks, ranking or styling.")
 ]

@@ -54,7 +54,7 @@ def _summary(folder: "ModelFolder") -> dict[str, Any]:
         "name": folder.name,
         "kind": manifest.kind,
         "revision": folder.revision,
-        "ready": manifest.kind != "generator" or is_ready(folder),
+        "ready": not manifest.base or is_ready(folder),
         "description": manifest.description,
         "credits": manifest.credits,
     }

@@ -1,34 +1,28 @@
 """`titlewright suggest`."""
 
-import sys
-from collections.abc import Iterator
 from dataclasses import asdict
-from itertools import chain, islice
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from titlewright.cli import flags
+from titlewright.cli import flags, inputs
 from titlewright.cli.console import printable, tell
-from titlewright.errors import InputError, UsageError
-
-if TYPE_CHECKING:
-    from titlewright.records import Document, Result
+from titlewright.errors import InputError
+from titlewright.records import Result
 
 
 def suggest(
-    file: Annotated[
-        str | None,
-        typer.Argument(metavar="[FILE|-]", help="A manuscript, or - for standard input."),
-    ] = None,
-    text: Annotated[str | None, typer.Option(metavar="T", help="The text itself.")] = None,
+    file: flags.File = None,
+    text: flags.Text = None,
     n: flags.Count = 5,
     model: flags.Model = "science",
     max_words: flags.MaxWords = None,
     max_chars: flags.MaxChars = None,
     case: flags.Case = None,
     include: flags.Include = None,
+    avoid: flags.Avoid = None,
+    start_with: flags.StartWith = None,
+    style: flags.Style = None,
     raw: flags.Raw = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show which words voted for each title word.")
@@ -49,22 +43,20 @@ def suggest(
         max_chars=max_chars,
         case=case,
         include=include or (),
+        avoid=avoid or (),
+        start_with=start_with,
+        style=style,
         raw=raw,
         explain=explain,
     )
-    documents = _documents(file, text, text_column)
-    first = list(islice(documents, 2))
-    if not first:
-        raise InputError(f"{file} holds no records.")
-    alone = len(first) == 1
-    if alone and output_format == "text" and (refused := refusal(first[0])):
+    only, documents = inputs.documents(file, text, text_column=text_column)
+    alone = only is not None
+    if only and output_format == "text" and (refused := refusal(only)):
         raise InputError(refused.notes[-1])  # at once: no model is loaded for this
 
     titler = Titler.load(model, workers=workers)
     titled = False
-    for result in in_order(
-        results_as_finished(titler, enumerate(chain(first, documents)), options)
-    ):
+    for result in in_order(results_as_finished(titler, enumerate(documents), options)):
         titled |= result.status == "ok"
         if output_format == "json":
             _print_json(result, titler.name, titler.revision)
@@ -76,23 +68,7 @@ def suggest(
         raise InputError(f"No record of {file} could be titled.")
 
 
-def _documents(file: str | None, text: str | None, column: str | None) -> Iterator["Document"]:
-    from titlewright.records import Document
-
-    if text is not None:
-        if file is not None:
-            raise UsageError("Give a file or --text, not both.")
-        return iter([Document(id="text", text=text)])
-    if file is None and sys.stdin.isatty():
-        raise UsageError("Give a file, --text, or - to read standard input.")
-    from titlewright.formats.reading import read, read_stream
-
-    if file in (None, "-"):
-        return read_stream(sys.stdin.buffer, "stdin", text_column=column)
-    return read(Path(file or ""), text_column=column)
-
-
-def _print_json(result: "Result", model: str, revision: str) -> None:
+def _print_json(result: Result, model: str, revision: str) -> None:
     from titlewright.formats.cells import to_json
 
     line: dict[str, Any] = {"id": result.id, "model": model, "revision": revision} | asdict(result)
@@ -102,7 +78,7 @@ def _print_json(result: "Result", model: str, revision: str) -> None:
     print(to_json(line), flush=True)
 
 
-def _print_text(result: "Result", *, alone: bool, explain: bool) -> None:
+def _print_text(result: Result, *, alone: bool, explain: bool) -> None:
     """Titles alone go to standard output, one a line; several records are headed by their ids."""
     where = "" if alone else f" on {result.id}"
     if not alone:

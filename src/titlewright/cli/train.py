@@ -147,3 +147,39 @@ def channel(
         chosen = sample(pairs, limit, seed) if limit else pairs
         train_channel(chosen, folder, settings, corpus=corpus.resolve().name, credits=credit or ())
     tell(f"Wrote {folder}. Use it with --model {folder}.")
+
+
+@app.command()
+def ranker(
+    corpus: flags.Corpus,
+    folder: flags.Folder,
+    base: Annotated[
+        str, Option(metavar="MODEL", help="The generator whose titles are to be ranked.")
+    ] = "science",
+    limit: Annotated[int, Option(min=20, metavar="N", help="Use at most this many pairs.")] = 2000,
+    by: Annotated[
+        str, Option(metavar="C", help="The column that names a record's field.")
+    ] = "field",
+    resume: flags.Resume = False,
+    seed: flags.Seed = 0,
+    workers: flags.Workers = None,
+    text_column: flags.TextColumn = None,
+    title_column: flags.TitleColumn = None,
+) -> None:
+    """Learn to choose among a generator's titles, from pairs that it hasn't seen."""
+    from titlewright.cores import worker_count
+    from titlewright.corpus.splits import Corpus
+    from titlewright.store import open_model
+    from titlewright.training.ranker import train_ranker
+
+    with resumable():
+        train_ranker(
+            Corpus(corpus, text_column, title_column, by),
+            folder,
+            open_model(base),
+            limit=limit,
+            resume=resume,
+            seed=seed,
+            workers=worker_count(workers),
+        )
+    tell(f"Wrote {folder}. Use it with --model {folder}.")

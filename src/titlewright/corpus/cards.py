@@ -9,6 +9,7 @@ from titlewright.errors import OutputError
 from titlewright.files import make_folder, replacing
 from titlewright.options import Case
 from titlewright.store import CARD, Manifest
+from titlewright.text.language import other_language
 from titlewright.text.words import STOP_WORDS, words
 
 
@@ -22,6 +23,14 @@ def claim_folder(folder: Path) -> None:
 def is_english(pairs: Sequence[Pair]) -> bool:
     sample = [word for pair in pairs[:200] for word in words(pair.text)]
     return sum(word in STOP_WORDS for word in sample) > 0.15 * len(sample)
+
+
+def language_of(pairs: Sequence[Pair]) -> str:
+    """For a manifest: "en" if all but a few stray texts are English."""
+    spread = pairs[:: len(pairs) // 200 + 1]
+    if not is_english(spread):
+        return ""
+    return "en" if sum(bool(other_language(p.text)) for p in spread) <= len(spread) / 50 else ""
 
 
 def usual_case(pairs: Sequence[Pair]) -> Case:

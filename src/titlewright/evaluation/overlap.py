@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from nltk.stem.porter import PorterStemmer
@@ -31,8 +32,8 @@ class _Words:
 class Rouge:
     """Stemmed ROUGE F1. `compatible` gives rouge-score's own values, blind outside ASCII."""
 
-    def __init__(self, *, compatible: bool = False) -> None:
-        self._scorer = RougeScorer(list(ROUGE), tokenizer=_Words(compatible=compatible))
+    def __init__(self, *, compatible: bool = False, names: Sequence[str] = ROUGE) -> None:
+        self._scorer = RougeScorer(list(names), tokenizer=_Words(compatible=compatible))
 
     def score(self, title: str, reference: str) -> dict[str, float]:
         return {name: s.fmeasure for name, s in self._scorer.score(reference, title).items()}

@@ -12,10 +12,11 @@ from titlewright.formats.cells import cell_text
 from titlewright.formats.library import Library, Record
 
 TITLE, STATUS, NOTE = "suggested_title", "suggestion_status", "suggestion_note"
+SCORE = "suggestion_score"
 
 
 def added_columns(n: int) -> list[str]:
-    return [TITLE, *(f"{TITLE}_{rank}" for rank in range(2, n + 1)), STATUS, NOTE]
+    return [TITLE, *(f"{TITLE}_{rank}" for rank in range(2, n + 1)), STATUS, NOTE, SCORE]
 
 
 @dataclass(slots=True)
@@ -26,6 +27,8 @@ class Titled:
     titles: list[str]
     status: str
     note: str
+    #: How well the first title fits the text.
+    score: float | None = None
     #: Whether the first title goes into the record's own title field.
     fills: bool = False
 
@@ -34,14 +37,14 @@ class Titled:
         return self.record.fields | filled
 
     def row(self) -> dict[str, Any]:
-        added = zip(
-            added_columns(len(self.titles)), [*self.titles, self.status, self.note], strict=True
-        )
-        return self.fields() | dict(added)
+        values = [*self.titles, self.status, self.note, self.score]
+        return self.fields() | dict(zip(added_columns(len(self.titles)), values, strict=True))
 
     def remarks(self) -> list[str]:
         """The same, as lines for the notes of a reference manager."""
         lines = [f"Suggested title: {title}" for title in self.titles if title]
+        if self.score is not None:
+            lines.append(f"Suggestion score: {self.score}")
         if self.note and (lines or self.status == "failed"):
             lines.append(f"Suggestion note: {self.note}")
         return lines
@@ -77,7 +80,9 @@ class Output:
                     column.longest = max(column.longest, len(cell_text(value)))
             if fill_missing:
                 self.columns[record.title_field].types.add(str)
-        self.columns |= {name: Column({str}) for name in added_columns(n)}
+        self.columns |= {
+            name: Column({float if name == SCORE else str}) for name in added_columns(n)
+        }
 
 
 def is_huge(value: object) -> bool:

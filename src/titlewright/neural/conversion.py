@@ -32,10 +32,14 @@ def converted(folder: ModelFolder) -> Path:
     return cached(_key(folder), partial(_convert, folder))
 
 
+def _is_adapted(folder: ModelFolder) -> bool:
+    return folder.manifest.kind != "pretrained"
+
+
 def _key(folder: ModelFolder) -> str:
     settings = folder.settings(GeneratorSettings)
     with folder.reading(ADAPTER):
-        adapter = file_digest(folder.files / ADAPTER)
+        adapter = file_digest(folder.files / ADAPTER) if _is_adapted(folder) else ""
     base = json.dumps(folder.manifest.base, sort_keys=True)
     return f"{digest(base, adapter, str(float(settings.adapter_scale)))[:16]}-{settings.precision}"
 
@@ -44,11 +48,12 @@ def _convert(folder: ModelFolder, target: Path) -> None:
     from tokenizers import Tokenizer
 
     from titlewright.neural.bart import convert_bart
+    from titlewright.neural.t5 import convert_t5
     from titlewright.neural.weights import fetch, merge_adapter, read_weights
 
     settings = folder.settings(GeneratorSettings)
     with folder.reading(ADAPTER):
-        adapter = read_weights(folder.files / ADAPTER)
+        adapter = read_weights(folder.files / ADAPTER) if _is_adapted(folder) else {}
     with folder.reading(f"the base model's name in {MANIFEST}"):
         name = folder.manifest.base["name"]
         log.info("First use of '%s': fetching and converting %s, once.", folder.name, name)
@@ -63,5 +68,6 @@ def _convert(folder: ModelFolder, target: Path) -> None:
         tokenizer = Tokenizer.from_str((base / TOKENIZER).read_text("utf-8"))
     with folder.reading(ADAPTER):
         merge_adapter(weights, adapter, settings.adapter_scale)
-    convert_bart(weights, config, tokenizer, target, settings.precision)
+    convert = convert_t5 if config["model_type"] == "t5" else convert_bart
+    convert(weights, config, tokenizer, target, settings.precision)
     shutil.copyfile(base / TOKENIZER, target / TOKENIZER)

@@ -24,10 +24,13 @@ class Filler:
     def linear(self, spec: Any, *names: str) -> None:
         """One linear layer, fused from the named ones."""
         spec.weight = np.concatenate([self._weights[f"{name}.weight"] for name in names])
-        spec.bias = np.concatenate([self._weights[f"{name}.bias"] for name in names])
+        if f"{names[0]}.bias" in self._weights:
+            spec.bias = np.concatenate([self._weights[f"{name}.bias"] for name in names])
 
     def norm(self, spec: Any, name: str) -> None:
-        spec.gamma, spec.beta = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+        spec.gamma = self._weights[f"{name}.weight"]
+        if f"{name}.bias" in self._weights:
+            spec.beta = self._weights[f"{name}.bias"]
 
 
 def vocabulary_of(tokenizer: Tokenizer, size: int) -> list[str]:

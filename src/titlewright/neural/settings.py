@@ -18,15 +18,20 @@ class GeneratorSettings:
     #: The most tokens of a text that are read.
     window: int = 512
     title_tokens: int = 64
-    beam: int = 4
+    beam: int = 8
     #: The search goes on until `beam` times this many titles are finished.
     patience: int = 2
-    #: The weight of the generator's own score beside the word model's.
+    #: Whether the folder's learned ranker chooses among the titles.
+    ranker: bool = False
+    #: Without one: the weight of the generator's own score beside the word model's.
     fluency: float = 0.2
+    #: Whether to offer titles that lead with the name of the text's own method.
+    names: bool = True
     precision: str = "int8"
     case: str = "title"
-    #: Text put before every input.
+    #: Text put before and after every input.
     prompt: str = ""
+    suffix: str = ""
     #: The tokens that open every title, separated by spaces: BART's `<s>`, or a language's code.
     prefix: str = ""
     #: What an adapter's product of matrices is multiplied by: LoRA's alpha over its rank.

@@ -14,11 +14,13 @@ from titlewright.text.words import count_words, join_words
 _CHARACTERS_A_TOKEN = 16
 
 
-def fit_window(text: str, tokenizer: Tokenizer, window: int, prompt: str = "") -> Passage:
+def fit_window(
+    text: str, tokenizer: Tokenizer, window: int, prompt: str = "", suffix: str = ""
+) -> Passage:
     """As many whole sentences as fit in `window` tokens, with a note if any were left out."""
 
     def tokens(part: str) -> list[str]:
-        return list(tokenizer.encode(prompt + part).tokens)
+        return list(tokenizer.encode(prompt + part + suffix).tokens)
 
     start = text[: window * _CHARACTERS_A_TOKEN]
     kept = one_line(start)

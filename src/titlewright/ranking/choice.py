@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from titlewright.method import Pools
+from titlewright.ranking.edits import leads_with
 from titlewright.ranking.review import RawReview
 from titlewright.records import Candidate
 from titlewright.text.words import content_words
@@ -18,18 +19,18 @@ def choose(pools: Pools, review: RawReview, n: int) -> list[Candidate]:
     pool = next(filter(None, reviewed), [])
     if not pool or n == 1:
         return pool[:1]
-    chosen = pool[:1]
     for further in reviewed:
         pool += further
-        if len(chosen := _varied(pool, n)) == n:
-            return chosen
-    return _varied(pool, n)
+        if len(_varied(pool, n, review.name)) == n:
+            break
+    return _varied(pool, n, review.name)
 
 
-def _varied(pool: list[Candidate], n: int) -> list[Candidate]:
+def _varied(pool: list[Candidate], n: int, name: str | None) -> list[Candidate]:
     """The first of `pool`, then at each step the best that is least like those chosen.
 
-    Titles with the same content words count as one.
+    Titles with the same content words count as one. If none leads with `name` by the last
+    step, that step takes one that does.
     """
     by_content: dict[frozenset[str], Candidate] = {}
     for candidate in [pool[0], *sorted(pool[1:], key=lambda candidate: -candidate.score)]:
@@ -37,6 +38,8 @@ def _varied(pool: list[Candidate], n: int) -> list[Candidate]:
     first, *left = by_content
     taken, chosen = [first], [by_content[first]]
     while left and len(chosen) < n:
+        if name and len(chosen) == n - 1 and not any(leads_with(c.title, name) for c in chosen):
+            left = [c for c in left if leads_with(by_content[c].title, name)] or left
         best = max(left, key=lambda c: by_content[c].score - _LIKENESS_COST * _likeness(c, taken))
         left.remove(best)
         taken.append(best)

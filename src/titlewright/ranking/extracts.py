@@ -26,10 +26,13 @@ def key_phrases(text: str, options: Options) -> list[Candidate]:
                 phrase = " ".join(run[-size:])
                 if not re.search(r"(?:ed|ly|\d%?)$", run[-1]):
                     scores[phrase] = sum(counts[word] for word in set(content_words(phrase)))
+    start = options.start_with or ""
+    head = f"{start} " if start.endswith(":") else ""
     fitting = {
         title: score
         for phrase, score in ({"": 0.0} | scores).items()
-        if (title := _listed([*options.missing(phrase), phrase])) and options.fits(title)
+        if (title := head + _listed([*options.missing(head + phrase), phrase]))
+        and not options.unmet(title)
     }
     best = sorted(fitting, key=lambda title: -fitting[title])[:_PHRASES]
     tight = [" ".join(options.include)] if options.include else []

@@ -3,16 +3,22 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from titlewright.options import Case, Options
+from titlewright.ranking import edits
+from titlewright.ranking.claims import Results
 from titlewright.ranking.form import form_fault, shorter_phrases
+from titlewright.ranking.linear import Linear, Signals
+from titlewright.ranking.signals import Evidence
 from titlewright.ranking.support import Support
 from titlewright.ranking.word_model import WordModel
 from titlewright.records import Candidate
+from titlewright.statistical.fields import Fields
 from titlewright.statistical.lexicon import Lexicon
 from titlewright.text.casing import sentence_case, title_case
 from titlewright.text.cleaning import one_line
+from titlewright.text.names import own_name
 from titlewright.text.sentences import first_sentence
 from titlewright.text.spellings import Spellings
 from titlewright.text.words import has_term, term_pattern, words
@@ -29,12 +35,19 @@ class Knowledge:
 
     lexicon: Lexicon | None = None
     word_model: WordModel | None = None
-    #: The weight of the method's own score beside the word model's.
+    #: With no ranker: the weight of the method's own score beside the word model's.
     weight: float = 1.0
+    ranker: Linear | None = None
+    fields: Fields | None = None
+    #: Whether to offer titles that lead with the name of the text's own method.
+    names: bool = False
 
 
 class RawReview:
-    """Holds the caller's own limits, and nothing else."""
+    """Holds the caller's own wishes, and nothing else."""
+
+    #: The name that one of several suggestions should lead with.
+    name: str | None = None
 
     def __init__(self, text: str, options: Options) -> None:
         self.text, self.options = text, options
@@ -48,7 +61,7 @@ class RawReview:
             if case := self.options.case:
                 title = self._styled(title, case, Spellings(self.text))
             if self._allows(title, None if title else "was empty"):
-                passed.append(Candidate(title, candidate.score, candidate.warnings))
+                passed.append(replace(candidate, title=title))
         return passed
 
     def verdict(self) -> str:
@@ -59,19 +72,19 @@ class RawReview:
         return f"No title could be made: each candidate {reasons}."
 
     def _allows(self, title: str, fault: str | None) -> bool:
-        if not self.options.fits(title):
-            fault = f"was longer than {self.options.limits}"
-        elif missing := self.options.missing(title):
-            fault = f"lacked '{missing[0]}'"
-        if fault:
+        if fault := self.options.unmet(title) or fault:
             self.faults[fault] += 1
         return not fault
 
     def _styled(self, title: str, case: Case, spellings: Spellings) -> str:
+        """In the case style, but for the capitals that the caller gave."""
         styled = (title_case if case == "title" else sentence_case)(title, spellings)
         for term in self.options.include:
-            if not term.islower() and not has_term(self.text, term):  # the caller's spelling
+            if not term.islower() and not has_term(self.text, term):
                 styled = term_pattern(term).sub(term.replace("\\", r"\\"), styled)
+        start = self.options.start_with or ""
+        if start and not start.islower() and (found := term_pattern(start).match(styled)):
+            styled = start + styled[found.end() :]
         return styled
 
 
@@ -81,29 +94,55 @@ class Review(RawReview):
     def __init__(self, text: str, options: Options, knowledge: Knowledge, case: Case) -> None:
         super().__init__(text, options)
         self._knowledge, self._case = knowledge, options.case or case
-        self._spellings = Spellings(text)
-        self._support = Support(" ".join([text, *options.include]), knowledge.lexicon)
+        self._asked = [*options.include, *filter(None, [options.start_with])]
+        self._spellings, self._results = Spellings(text), Results(text)
+        self._support = Support(" ".join([text, *self._asked]), knowledge.lexicon)
         self._chances = knowledge.word_model.chances(text) if knowledge.word_model else {}
+        self._evidence: Evidence | None = None
         self._opening = words(first_sentence(text))
         self._sparse = len(words(text)) < _SPARSE_TEXT
+        self.name = own_name(text) if knowledge.names else None
 
     def passing(self, pool: Iterable[Candidate]) -> list[Candidate]:
-        passed = []
-        for candidate in self._with_shorter_phrases(pool):
+        passed = [
+            replace(candidate, score=self._score(title, candidate))
+            for title, candidate in self._checked(self._widened(pool))
+        ]
+        return sorted(passed, key=lambda candidate: -candidate.score)
+
+    def described(self, pool: Iterable[Candidate]) -> list[tuple[str, Signals]]:
+        """The titles that pass, with the signals that a ranker learns from."""
+        checked = self._checked(self._widened(pool, ranked=True))
+        return [(found.title, self._signals(title, found)) for title, found in checked]
+
+    def _widened(self, given: Iterable[Candidate], *, ranked: bool = False) -> list[Candidate]:
+        """The pool with its edits. The first pool is the evidence for all."""
+        pool = [replace(c, title=one_line(c.title).rstrip(".。 ")) for c in given]
+        knowledge, more = self._knowledge, []
+        if (ranked or knowledge.ranker) and knowledge.word_model and not self._evidence:
+            usual = knowledge.word_model.title_length
+            if fields := knowledge.fields:
+                usual *= fields.lengths(fields.guess(self.text))[1] / fields.lengths("")[1]
+            self._evidence = Evidence(self.text, pool, knowledge.word_model, self._chances, usual)
+            more += edits.joined(pool)
+        if self.name:
+            more += edits.named(pool, self.name)
+        return pool + more + list(self._cut_to_fit(pool + more))
+
+    def _cut_to_fit(self, pool: Iterable[Candidate]) -> Iterator[Candidate]:
+        for candidate in pool:
+            if not self.options.fits(candidate.title):
+                for phrase in shorter_phrases(candidate.title):
+                    yield replace(candidate, title=phrase, score=candidate.score - _CUT_COST)
+
+    def _checked(self, pool: Iterable[Candidate]) -> Iterator[tuple[str, Candidate]]:
+        """Each title that passes in sentence case, and its candidate in the caller's style."""
+        for candidate in pool:
             title = sentence_case(self._support.respell(candidate.title), self._spellings)
             styled = self._styled(title, self._case, self._spellings)
             if self._allows(styled, self._fault(title)):
                 warnings = candidate.warnings + self._warnings(title)
-                passed.append(Candidate(styled, self._score(title, candidate.score), warnings))
-        return sorted(passed, key=lambda candidate: -candidate.score)
-
-    def _with_shorter_phrases(self, pool: Iterable[Candidate]) -> Iterator[Candidate]:
-        for candidate in pool:
-            title = one_line(candidate.title).rstrip(".。 ")
-            yield Candidate(title, candidate.score, candidate.warnings)
-            if not self.options.fits(title):
-                for phrase in shorter_phrases(title):
-                    yield Candidate(phrase, candidate.score - _CUT_COST, candidate.warnings)
+                yield title, replace(candidate, title=styled, warnings=warnings)
 
     def _fault(self, title: str) -> str | None:
         if fault := form_fault(title):
@@ -114,12 +153,22 @@ class Review(RawReview):
             return "held a name or number that the text lacks"
         if self._sparse and self._support.new_words(title):
             return "added words that so short a text can't support"
+        if self._results.against(title):
+            return "reversed the text's finding"
         return None
 
-    def _score(self, title: str, own: float) -> float:
-        if not (word_model := self._knowledge.word_model):
-            return own
-        return word_model.expected_f1(title, self._chances) + self._knowledge.weight * math.exp(own)
+    def _signals(self, title: str, candidate: Candidate) -> Signals:
+        assert self._evidence
+        return self._evidence.signals(title, candidate, len(self._support.new_words(title)))
+
+    def _score(self, title: str, candidate: Candidate) -> float:
+        knowledge = self._knowledge
+        if knowledge.ranker:
+            return knowledge.ranker(self._signals(title, candidate))
+        if not knowledge.word_model:
+            return candidate.score
+        overlap = knowledge.word_model.expected_f1(title, self._chances)
+        return overlap + knowledge.weight * math.exp(candidate.score)
 
     def _warnings(self, title: str) -> tuple[str, ...]:
         asked = [term for term in self.options.include if not has_term(self.text, term)]

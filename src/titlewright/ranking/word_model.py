@@ -16,6 +16,8 @@ from titlewright.text.spellings import is_coined
 from titlewright.text.words import STOP_WORDS, cased_words, singular, words
 
 WORD_MODEL = "words.npz"
+#: The model learnt from this many characters of each text.
+READ = 4000
 _CUE = re.compile(
     r"\b(?:we (?:propose|present|introduce|study|investigate|develop|report|describe)"
     r"|this (?:paper|work|study|article|note|trial)|here,? we|aim|purpose|objective)",
@@ -119,7 +121,7 @@ class WordModel:
         self._weights, self._lexicon = weights, lexicon
         self._hidden = weights["hidden"], weights["hidden_bias"]
         self._output = weights["output"], weights["output_bias"]
-        self._title_length = float(weights["title_length"])
+        self.title_length = float(weights["title_length"])
 
     def chances(self, text: str) -> dict[str, float]:
         """For each singular word of `text`, its chance of being in the title."""
@@ -130,10 +132,12 @@ class WordModel:
 
     def expected_f1(self, title: str, chances: Mapping[str, float]) -> float:
         """The word overlap to expect between `title` and the one that the author would write."""
-        title_words = words(title)
-        distinct = {singular(word): word for word in title_words}
-        hits = sum(chances.get(key) or self._chance_if_absent(w) for key, w in distinct.items())
-        return 2 * hits / (len(title_words) + self._title_length)
+        return 2 * self.expected_hits(title, chances) / (len(words(title)) + self.title_length)
+
+    def expected_hits(self, title: str, chances: Mapping[str, float]) -> float:
+        """How many of the words of `title` the author's title is expected to hold."""
+        distinct = {singular(word): word for word in words(title)}
+        return sum(chances.get(key) or self._chance_if_absent(w) for key, w in distinct.items())
 
     def _chance_if_absent(self, word: str) -> float:
         lexicon, row = self._lexicon, self._lexicon.rows([word])[0]

@@ -67,10 +67,11 @@ class Channel(Method):
 
     def _pools(self, text: str, options: Options) -> Pools:
         votes = Votes(text, self.model, self.settings)
-        yield from _in_pools(self._search(text, votes, options, ""))
-        if options.include:
-            yield from _in_pools(self._search(text, votes, options, " and ".join(options.include)))
-            yield from _in_pools(self._search(text, votes, options, " ".join(options.include)))
+        start = options.start_with or ""
+        terms = options.missing(start)
+        openings = (f"{start} {joined}" for joined in ("", " and ".join(terms), " ".join(terms)))
+        for opening in dict.fromkeys(map(str.strip, openings)):
+            yield from _in_pools(self._search(text, votes, options, opening))
 
     def _search(
         self, text: str, votes: Votes, options: Options, opening: str
@@ -78,7 +79,8 @@ class Channel(Method):
         """Titles that begin with `opening`, best first."""
         settings, given = self.settings, words(opening)
         commands = () if settings.words else re.findall(r"\\([a-z]+)", text)
-        content = [word for word in votes.best(settings.candidates) if word not in commands]
+        best = votes.best(settings.candidates)
+        content = [word for word in best if word not in commands and not options.avoided(word)]
         choices = list(dict.fromkeys(content + self._function_words + given))
         # In the order of the title model's keys, which makes its look-ups much faster.
         choices = [choices[i] for i in np.argsort(self.model.lexicon.rows(choices), kind="stable")]

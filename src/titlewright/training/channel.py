@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from titlewright.corpus.cards import claim_folder, publish, usual_case
+from titlewright.corpus.cards import claim_folder, language_of, publish, usual_case
 from titlewright.corpus.seen import fingerprints, save_seen
 from titlewright.corpus.splits import Pair
 from titlewright.statistical.channel_model import EM_ROUNDS, ChannelModel
@@ -30,6 +30,7 @@ def train_channel(
     save_seen(folder, channel=fingerprints(pair.text for pair in pairs))
     manifest = Manifest(
         kind="channel",
+        language=language_of(pairs),
         description=f"A noisy-channel model, trained on {len(pairs):,} titles.",
         settings=asdict(replace(settings, case=usual_case(pairs))),
         training={"corpus": corpus, "pairs": len(pairs), "em_rounds": EM_ROUNDS},

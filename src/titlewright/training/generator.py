@@ -10,7 +10,7 @@ import torch
 import transformers
 
 from titlewright.cores import usable_cores
-from titlewright.corpus.cards import claim_folder, publish, usual_case
+from titlewright.corpus.cards import claim_folder, language_of, publish, usual_case
 from titlewright.corpus.sampling import sample
 from titlewright.corpus.seen import fingerprints, save_seen
 from titlewright.corpus.splits import Corpus, Pair
@@ -191,6 +191,7 @@ def _save(
     }
     manifest = Manifest(
         kind="generator",
+        language=language_of(pairs),
         description=f"{base.source['name']}, fine-tuned on {len(learnt):,} titles.",
         base=base.source,
         settings=asdict(settings),

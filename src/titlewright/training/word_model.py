@@ -7,13 +7,12 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from titlewright.corpus.splits import Pair
-from titlewright.ranking.word_model import WordModel, word_features
+from titlewright.ranking.word_model import READ, WordModel, word_features
 from titlewright.statistical.arrays import Array
 from titlewright.statistical.lexicon import Lexicon
 from titlewright.text.words import singular, words
 
 _HIDDEN, _BATCH, _EPOCHS, _LEAST_STEPS = 96, 512, 3, 200
-_READ = 4000
 
 
 def fit_word_model(pairs: Sequence[Pair], lexicon: Lexicon, seed: int) -> WordModel:
@@ -52,7 +51,7 @@ def _examples(pairs: Sequence[Pair], lexicon: Lexicon) -> tuple[Array, Array]:
     rows, labels = [], []
     for pair in pairs:
         title = set(map(singular, words(pair.title)))
-        keys, features = word_features(pair.text[:_READ], lexicon, own_title=title)
+        keys, features = word_features(pair.text[:READ], lexicon, own_title=title)
         rows.append(features)
         labels += [key in title for key in keys]
     return np.concatenate(rows), np.array(labels, np.float32)

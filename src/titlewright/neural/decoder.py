@@ -1,0 +1,114 @@
+"""Searching and scoring with an encoder-decoder on CTranslate2."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+from tokenizers import Tokenizer
+
+from titlewright.errors import ModelError
+from titlewright.method import Passage
+from titlewright.neural.settings import CONFIG, TOKENIZER, GeneratorSettings
+from titlewright.neural.steering import forbidden
+from titlewright.options import Options
+from titlewright.records import Candidate
+
+#: A search that has been started. `Decoder.candidates` waits for it.
+Search = Any
+
+
+class Decoder:
+    def __init__(self, path: Path, settings: GeneratorSettings, workers: int) -> None:
+        try:
+            # One thread a worker, over one copy of the weights: results never depend on how many.
+            self._translator = ctranslate2.Translator(
+                str(path),
+                compute_type=settings.precision,
+                inter_threads=workers,
+                intra_threads=1,
+                max_queued_batches=-1,
+            )
+            self.tokenizer = Tokenizer.from_file(str(path / TOKENIZER))
+            self._end = json.loads((path / CONFIG).read_bytes())["eos_token"]
+        except Exception as error:  # The tokenizers library raises bare Exceptions.
+            raise ModelError(
+                f"The converted model in {path} is damaged ({error}). "
+                "Delete it if it is in the cache; otherwise copy or train the model again."
+            ) from error
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        self.tokenizer.encode_special_tokens = True  # "</s>" in a text is text
+        self._prefix, self._longest = settings.prefix.split(), settings.title_tokens
+
+    def search(
+        self,
+        passages: Sequence[Passage],
+        options: Options,
+        *,
+        beam: int,
+        opening: str = "",
+        tokens: int | None = None,
+        **decoding: Any,
+    ) -> list[Search]:
+        """Start a search for each passage, for titles of at most `tokens` tokens."""
+        forced = self._tokens(opening or options.start_with or "")
+        prefix = self._prefix + forced
+        budget = self._longest if tokens is None else min(len(self._prefix) + tokens, self._longest)
+        defaults = {"num_hypotheses": beam * decoding.get("patience", 1)}
+        if decoding.get("return_alternatives"):  # whose first token is left out of the mean
+            defaults["length_penalty"] = 0
+        return list(
+            self._translator.translate_batch(
+                [list(passage.tokens) for passage in passages],
+                target_prefix=[prefix] * len(passages) if prefix else None,
+                asynchronous=True,
+                beam_size=beam,
+                no_repeat_ngram_size=3,
+                disable_unk=True,
+                max_input_length=0,
+                max_decoding_length=max(budget, len(prefix) + 2),
+                suppress_sequences=self._suppressed(options) or None,
+                end_token=self._ends(options),
+                return_scores=True,
+                return_end_token=True,
+                **(defaults | decoding),
+            )
+        )
+
+    def candidates(self, search: Search, origin: str) -> list[Candidate]:
+        """The titles that ended within the budget, scored by their mean log-probability a token."""
+        result = search.result()
+        summed = origin == "opening"
+        return [
+            Candidate(self._text(tokens), score / len(tokens) if summed else score, origin=origin)
+            for tokens, score in zip(result.hypotheses, result.scores, strict=True)
+            if tokens[-1:] in ([self._end], ["?"])
+        ]
+
+    def scores(self, passage: Passage, titles: Sequence[str]) -> list[float]:
+        """Each title's mean log-probability a token. A search counts forced tokens as free."""
+        targets = [self._prefix + self._tokens(title) for title in titles]
+        scored = self._translator.score_batch(
+            [list(passage.tokens)] * len(titles), targets, max_batch_size=1, max_input_length=0
+        )
+        return [sum(result.log_probs) / len(result.log_probs) for result in scored]
+
+    def _ends(self, options: Options) -> list[str]:
+        return [self._end, *(self._known("?") if options.style == "question" else [])]
+
+    def _suppressed(self, options: Options) -> list[list[str]]:
+        marks = self._known(":", "?") if options.style == "plain" else []
+        return [[mark] for mark in marks] + list(map(self._tokens, forbidden(options)))
+
+    def _known(self, *tokens: str) -> list[str]:
+        return [token for token in tokens if self.tokenizer.token_to_id(token) is not None]
+
+    def _tokens(self, text: str) -> list[str]:
+        ids = self.tokenizer.encode(text, add_special_tokens=False).ids if text else []
+        return list(map(self.tokenizer.id_to_token, ids))
+
+    def _text(self, tokens: list[str]) -> str:
+        ids = [i for i in map(self.tokenizer.token_to_id, tokens) if i is not None]
+        return str(self.tokenizer.decode(ids)).strip()

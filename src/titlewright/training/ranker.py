@@ -1,0 +1,143 @@
+"""`train ranker`: a generator's folder, with a ranker and what `check` needs. No torch."""
+
+import logging
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from titlewright.catalogue import load_model
+from titlewright.corpus.cards import claim_folder, publish
+from titlewright.corpus.sampling import sample
+from titlewright.corpus.seen import fingerprints, load_seen, save_seen
+from titlewright.corpus.splits import Corpus, Pair
+from titlewright.errors import InputError, ModelError, OutputError
+from titlewright.evaluation.lookalikes import lookalikes
+from titlewright.evaluation.overlap import Rouge
+from titlewright.files import exclusively, make_folder, remove, writing
+from titlewright.neural.settings import GeneratorSettings
+from titlewright.options import Options
+from titlewright.ranking.fit import FIT, FIT_SIGNALS, Fit
+from titlewright.ranking.linear import Linear, Signals
+from titlewright.ranking.review import Knowledge, Review
+from titlewright.ranking.signals import RANKER, SIGNALS
+from titlewright.statistical.fields import Fields
+from titlewright.store import CARD, MANIFEST, ModelFolder
+from titlewright.training.pools import POOLS, Pool, first_pools
+from titlewright.training.regression import Group, fit_logistic, fit_ranking
+
+_LEAST_PAIRS = 20
+
+log = logging.getLogger(__name__)
+
+
+def train_ranker(
+    corpus: Corpus,
+    folder: Path,
+    base: ModelFolder,
+    *,
+    limit: int,
+    resume: bool,
+    seed: int,
+    workers: int,
+) -> None:
+    if base.manifest.kind != "generator":
+        raise ModelError(f"'{base.name}' is a {base.manifest.kind} model: name a generator.")
+    everything = corpus.pairs("train")
+    pairs = unseen_pairs(everything, base, limit, seed)
+    make_folder(folder)
+    with exclusively(folder / ".lock", folder):
+        if not _has_work_left(folder, resume=resume):
+            return
+        method, knowledge = load_model(base, workers)
+        assert knowledge.lexicon
+        pools = first_pools(method, pairs, folder / POOLS, model=identity(base), workers=workers)
+        fields = Fields.fit([(p.group, p.title, p.text) for p in everything], knowledge.lexicon)
+        knowledge = replace(knowledge, fields=fields)
+        groups = [group for _, group in graded(pairs, pools, knowledge) if len(group[0]) > 1]
+        if not groups:
+            raise ModelError(f"'{base.name}' wrote too few usable titles to learn a ranker from.")
+
+        _copy_model(base, folder)
+        fit_ranking(groups, SIGNALS).save(folder / RANKER)
+        _fit_belonging(pairs, knowledge).save(folder / FIT)
+        fields.save(folder)
+        _publish(base, folder, corpus, pairs)
+        remove(folder / POOLS)
+
+
+def unseen_pairs(pairs: Sequence[Pair], base: ModelFolder, limit: int, seed: int) -> list[Pair]:
+    """A ranker must meet the generator and its word model as users do: on texts new to them."""
+    learnt = np.concatenate([load_seen(base, "generator"), load_seen(base, "words")])
+    seen = np.isin(fingerprints(pair.text for pair in pairs), learnt)
+    unseen = [pair for pair, is_seen in zip(pairs, seen, strict=True) if not is_seen]
+    if len(unseen) < _LEAST_PAIRS:
+        raise InputError(
+            f"A ranker needs at least {_LEAST_PAIRS} training pairs that '{base.name}' hasn't "
+            f"seen, and the corpus has {len(unseen)}: train the generator with --reserve."
+        )
+    return sample(unseen, limit, seed)
+
+
+def identity(base: ModelFolder) -> str:
+    return f"{base.revision} {dict(base.overrides)}"
+
+
+def graded(
+    pairs: Sequence[Pair], pools: Sequence[Pool], knowledge: Knowledge
+) -> list[tuple[list[str], Group]]:
+    """For each text, the titles that pass the checks, their signals and their gains.
+
+    A title's gain is the mean of its ROUGE-1 and ROUGE-2 against the author's.
+    """
+    rouge, found = Rouge(names=("rouge1", "rouge2")), []
+    for pair, (passage, pool) in zip(pairs, pools, strict=True):
+        described = dict(Review(passage.text, Options(), knowledge, "sentence").described(pool))
+        gains = [sum(rouge.score(title, pair.title).values()) / 2 for title in described]
+        found.append((list(described), (list(described.values()), gains)))
+    return found
+
+
+def _fit_belonging(pairs: Sequence[Pair], knowledge: Knowledge) -> Linear:
+    assert knowledge.lexicon and knowledge.word_model
+    own: list[Signals] = []
+    others: list[Signals] = []
+    for pair, other in zip(pairs, lookalikes(pairs), strict=True):
+        fit = Fit(pair.text, knowledge.lexicon, knowledge.word_model)
+        own.append(fit.signals(pair.title))
+        others.append(fit.signals(other))
+    return fit_logistic(own, others, FIT_SIGNALS)
+
+
+def _has_work_left(folder: Path, *, resume: bool) -> bool:
+    if (folder / POOLS).exists():
+        if not resume:
+            raise OutputError(f"{folder} holds an unfinished run: add --resume to go on with it.")
+    elif resume and (folder / MANIFEST).exists():
+        log.info("The training of %s is already finished.", folder)
+        return False
+    else:
+        claim_folder(folder)
+    return True
+
+
+def _copy_model(base: ModelFolder, folder: Path) -> None:
+    others = shutil.ignore_patterns(MANIFEST, CARD, ".*")
+    with writing(folder):
+        shutil.copytree(
+            base.files, folder, ignore=others, copy_function=shutil.copyfile, dirs_exist_ok=True
+        )
+
+
+def _publish(base: ModelFolder, folder: Path, corpus: Corpus, pairs: Sequence[Pair]) -> None:
+    groups = {name: load_seen(base, name) for name in ("generator", "words")}
+    save_seen(folder, **groups, ranker=fingerprints(pair.text for pair in pairs))
+    ranker = {"corpus": corpus.path.resolve().name, "pairs": len(pairs)}
+    manifest = replace(
+        base.manifest,
+        settings=vars(base.settings(GeneratorSettings)) | {"ranker": True},
+        training=base.manifest.training | {"ranker": ranker},
+    )
+    publish(folder, manifest)
