@@ -7,6 +7,7 @@ import pytest
 from samples import BEES, FOLDING, read_csv, write_csv
 
 from titlewright import Titler
+from titlewright.options import Options
 from titlewright.ranking.form import form_fault
 from titlewright.text.words import STOP_WORDS, content_words, words
 
@@ -90,3 +91,58 @@ def test_long_empty_and_capital_records_stop_no_batch(cli, tmp_path):
     assert ["shortened" in row["suggestion_note"] for row in rows[:3]] == [False, True, False]
     assert rows[0]["suggested_title"] == rows[2]["suggested_title"]
     assert not rows[5]["suggested_title"].isupper()
+
+
+def test_one_suggestion_leads_with_the_name_of_the_method(science):
+    for n in (2, 5):
+        assert any(title.startswith("FastFold") for title in titles(science.suggest(FOLDING, n=n)))
+
+
+@pytest.mark.parametrize("text", [FOLDING, BEES], ids=["folding", "bees"])
+@pytest.mark.parametrize(
+    ("style", "form"), [("plain", "[^:?]+"), ("colon", "[^:]+: .+"), ("question", r".+\?")]
+)
+def test_each_style(science, text, style, form):
+    result = science.suggest(text, n=3, style=style)
+    assert all(re.fullmatch(form, title) for title in titles(result))
+    assert not any("Extracted" in warning for warning in result.suggestions[0].warnings)
+
+
+@pytest.mark.parametrize("start", ["FastFold:", "Towards", "FOLD IT FAST:"])
+def test_every_title_starts_as_asked(science, start):
+    found = titles(science.suggest(FOLDING, n=3, start_with=start))
+    assert len(found) == 3
+    assert all(title.startswith(f"{start} ") for title in found)
+
+
+def test_avoided_terms_are_left_out_in_any_form(science):
+    found = titles(science.suggest(FOLDING, avoid=["graph", "fastfold", "protein structures"]))
+    assert len(found) > 2
+    assert not re.search("graph|fastfold|protein structure", " ".join(found), re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    "wishes",
+    [
+        {"style": "question", "include": ["E. coli"]},
+        {"style": "colon", "max_words": 7, "avoid": ["FastFold"]},
+        {"start_with": "FastFold:", "include": ["GPU"], "max_words": 12},
+    ],
+)
+def test_wishes_combine(science, wishes):
+    found = titles(science.suggest(FOLDING, n=2, **wishes))
+    assert not any(map(Options(**wishes).unmet, found))
+
+
+def test_a_null_result_is_not_reversed(science):
+    text = (
+        "Vitamin D is widely taken to reduce falls. We randomised 640 adults over 70 to monthly "
+        "vitamin D or placebo for two years, and counted their falls and fractures. Falls were "
+        "reported by 41% of the vitamin D group and 40% of the placebo group, and fractures by 5% "
+        "of each. Monthly vitamin D did not reduce falls or fractures in older adults who live at "
+        "home, and we advise against its routine use."
+    )
+    forced = science.suggest(text, start_with="Vitamin D reduces falls")
+    assert "reversed the text's finding" in forced.notes[-1]
+    for title in titles(science.suggest(text, n=10)):
+        assert not re.search(r"Reduces|Prevents|Improves", title)

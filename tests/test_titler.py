@@ -7,6 +7,7 @@ from samples import BEES, records
 
 import titlewright
 from titlewright import Document, Titler, UsageError
+from titlewright.options import Options
 from titlewright.scheduling import in_order
 from titlewright.statistical.baselines import Lead
 
@@ -71,6 +72,11 @@ def test_one_failing_record_leaves_its_neighbours(monkeypatch):
         {"max_words": 0},
         {"case": "upper"},
         {"include": ["?"]},
+        {"style": "poem"},
+        {"avoid": ["x" * 201]},
+        {"include": ["wild bees"], "avoid": ["bee"]},
+        {"start_with": "Bees:", "style": "plain"},
+        {"start_with": "Wild bee hives", "max_words": 2},
         {"include": ["wild bee hives"], "max_words": 2},
     ],
 )
@@ -95,3 +101,43 @@ def test_a_required_term_is_forced_in(tiny):
 @given(st.permutations(range(12)))
 def test_outputs_are_put_in_order(numbers):
     assert list(in_order((number, number) for number in numbers)) == list(range(12))
+
+
+def test_an_english_model_says_that_a_text_is_in_another_language(tiny, cli):
+    french = "Nous avons suivi 412 colonies pendant trois ans dans 37 fermes."
+    result = tiny.suggest(french)
+    assert (result.status, result.suggestions) == ("skipped", [])
+    assert "not in English" in result.notes[0]
+    assert tiny.suggest(french, raw=True).notes == result.notes
+    assert tiny.check(french, "Les abeilles").notes == result.notes
+    assert "titlewright train" in cli("suggest", "--text", french, "-m", "channel").error()
+    assert Titler.load("lead").suggest(french).status == "ok"
+
+
+@pytest.mark.parametrize(
+    ("wishes", "title", "met"),
+    [
+        ({"avoid": ["neural networks"]}, "A Neural-Network Study", False),
+        ({"avoid": ["net"]}, "Networks", True),
+        ({"start_with": "Fast"}, "FastFold Folds", False),
+        ({"start_with": "FastFold:"}, "FastFold:", False),
+        ({"start_with": "fastfold:"}, "FastFold: Folding", True),
+        ({"style": "plain"}, "Maps $f: X \\to Y$ at 3:1", True),
+        ({"style": "plain"}, "Do Bees Sleep? A Trial", False),
+        ({"style": "colon"}, "Bees: Do They Sleep?", False),
+        ({"style": "question"}, "Bees: Do They Sleep?", True),
+    ],
+)
+def test_what_meets_a_wish(wishes, title, met):
+    assert (Options(**wishes).unmet(title) is None) == met
+
+
+@pytest.mark.parametrize("model", ["tiny", "channel"])
+def test_any_model_can_be_steered(tiny, model):
+    titler = tiny if model == "tiny" else Titler.load(model)
+    usual = titler.suggest(TEXTS[0], n=1).suggestions[0].title.split()[-1]
+    result = titler.suggest(TEXTS[0], avoid=[usual], start_with="Effects of")
+    assert result.suggestions
+    for title in (suggestion.title for suggestion in result.suggestions):
+        assert title.startswith("Effects of ")
+        assert usual not in title

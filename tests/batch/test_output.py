@@ -18,7 +18,7 @@ from titlewright.formats.latex_text import field_to_text
 
 LEAD = BEES.partition(".")[0]
 HOSTILE = "=1+1 with {one brace and 5% of R&D_x at $3"
-ADDED = ["suggested_title", "suggestion_status", "suggestion_note"]
+ADDED = ["suggested_title", "suggestion_status", "suggestion_note", "suggestion_score"]
 CELLS = st.text(
     st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=8
 ) | st.sampled_from(
@@ -165,6 +165,7 @@ def test_late_columns_types_and_long_cells_are_kept(batch, tmp_path):
         "suggested_title_2": "",
         "suggestion_status": "ok",
         "suggestion_note": "",
+        "suggestion_score": None,
     }
     first, second = (d.fields for d in read(batch(source, "out.xlsx")))
     assert (first["n"], first["big"]) == (1, str(2**62))

@@ -5,6 +5,7 @@ from samples import BEES, FOLDING
 
 from titlewright.options import Options
 from titlewright.ranking.choice import choose
+from titlewright.ranking.edits import joined, named
 from titlewright.ranking.extracts import WARNING, key_phrases
 from titlewright.ranking.form import form_fault, shorter_phrases
 from titlewright.ranking.review import Knowledge, Review
@@ -137,3 +138,25 @@ def test_the_first_choice_is_the_same_for_any_number(n, titles):
 def test_an_extract_says_that_it_is_one():
     first = review(BEES, max_words=2).passing(key_phrases(BEES, Options(max_words=2)))[0]
     assert (first.title, first.warnings) == ("Honeybee colonies", (WARNING,))
+
+
+def test_a_name_is_put_before_titles_that_lack_it():
+    found = named(pool("Sparse contact graphs with FastFold", "FastFold: graphs"), "FastFold")
+    assert [candidate.title for candidate in found] == ["FastFold: Sparse contact graphs"]
+
+
+def test_one_of_several_choices_leads_with_the_name():
+    titles = pool("Sparse contact graphs", "Dense attention models", "Long protein sequences")
+    with_names = Review(FOLDING, Options(), Knowledge(LEXICON, names=True), "sentence")
+    chosen = [candidate.title for candidate in choose(iter([titles]), with_names, 2)]
+    assert [title.startswith("FastFold: ") for title in chosen] == [False, True]
+
+
+def test_titles_are_joined_only_where_they_share_two_words():
+    found = joined(
+        pool("Fast protein folding on GPUs", "Sparse protein folding in bacteria", "Bees on GPUs")
+    )
+    assert {candidate.title for candidate in found} == {
+        "Fast protein folding in bacteria",
+        "Sparse protein folding on GPUs",
+    }

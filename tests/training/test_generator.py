@@ -107,7 +107,7 @@ def test_going_on_from_the_released_adapter(cli, tmp_path):
     assert cli("train", "generator", corpus, "-o", folder, "--base", "science").code == 0
     released, ours = open_model("science"), open_model(folder)
     assert ours.manifest.base == released.manifest.base
-    assert ours.manifest.training["pairs"] == 20_004
+    assert ours.manifest.training["pairs"] == released.manifest.training["pairs"] + 4
     assert ours.manifest.settings["prefix"] == "<s>"
     assert not (folder / "ctranslate2").exists()
     old, new = (load_file(f.path / "adapter.safetensors") for f in (released, ours))

@@ -152,7 +152,8 @@ def _is_predicate(tokens: list[str], place: int) -> bool:
     if word in _THIRD_PERSON:
         return before not in _NOUN_BEFORE and after not in _NOUN_AFTER
     if word in _PLAIN:
-        plural = before.endswith(("s", "ly")) or before == "can"
+        joint = "and" in tokens[max(0, place - 3) : place - 1] and before not in _NOUN_BEFORE
+        plural = joint or before.endswith(("s", "ly")) or before == "can"
         return plural and before not in _COPULAS and after not in _NOUN_AFTER
     return before in _COPULAS
 
