@@ -45,7 +45,9 @@ def add_channel_scores(text, titles, rows):
 
 
 def prepared(pairs, name):
-    pools = first_pools(generator, pairs, journals / name, model=identity(folder), workers=usable_cores())
+    pools = first_pools(
+        generator, pairs, journals / name, model=identity(folder), workers=usable_cores()
+    )
     found = graded(pairs, pools, knowledge)
     for (passage, _), (titles, (rows, _)) in zip(pools, found, strict=True):
         if titles:

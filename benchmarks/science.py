@@ -1,44 +1,78 @@
-"""The default model's speed, memory and quality. Run it on an idle machine, with `[train]`.
+"""The default model's quality, and that of `check`, on the test split.
 
-python benchmarks/science.py CORPORA/science REPORT_DIR
+    python benchmarks/science.py CORPORA/science REPORT_DIR
+
+Titles that REPORT_DIR already holds are used again: empty it when the model or the code changes.
 """
 
 import json
-import statistics
 import sys
-import tempfile
 from pathlib import Path
 
-from measuring import describe_machine, finish, measured, target, titlewright
+import numpy as np
+from measuring import finish, target, titlewright
+from scipy import stats
 
-HERE = Path(__file__).parent
-BASELINE_DOCUMENTS = 48
+from titlewright import Titler
+from titlewright.corpus.splits import Corpus
+from titlewright.evaluation.lookalikes import lookalikes
+from titlewright.evaluation.overlap import Rouge
+from titlewright.ranking.form import form_fault
+from titlewright.text.casing import sentence_case
+from titlewright.text.spellings import Spellings
 
-corpus, report = map(Path, sys.argv[1:])
-test = corpus / "test.jsonl.gz"
-describe_machine()
-titlewright("models", "--download", "science")
+RUNS = {
+    "science": ["-n", 5],
+    "beam search": ["--model", "science:beam=4,patience=1", "--raw"],
+    "float32": ["--model", "science:precision=float32"],
+}
 
-starts = [titlewright("suggest", HERE.parent / "examples" / "abstract.txt") for _ in range(5)]
-target("titles printed", len(starts[0].output.splitlines()), least=5)
-target("seconds to five titles, median of 5", statistics.median(s.seconds for s in starts), most=3)
+corpus, folder = map(Path, sys.argv[1:])
+folder.mkdir(exist_ok=True)
+files = {label: folder / f"{label}.jsonl" for label in RUNS}
+for label, options in RUNS.items():
+    if not files[label].exists():
+        titlewright("batch", corpus / "test.jsonl.gz", "-o", files[label], "--resume", *options)
+systems = [f"{label}={file}" for label, file in files.items()] + ["channel", "lead"]
+print(titlewright("evaluate", corpus, "-m", *systems, "-o", folder).output)
 
-with tempfile.TemporaryDirectory() as scratch:
-    int8, float32 = Path(scratch, "int8.jsonl"), Path(scratch, "float32.jsonl")
-    batch = titlewright("batch", test, "-o", int8)
-    ours = len(int8.read_bytes().splitlines()) / batch.seconds
-    baseline = HERE / "transformers_baseline.py"
-    theirs = float(measured(sys.executable, baseline, "science", test, BASELINE_DOCUMENTS).output)
-    print(f"Documents a second: batch {ours:.2f}, transformers {theirs:.2f}")
-    target("times transformers' speed", ours / theirs, least=4)
-    target("peak MB of batch", batch.megabytes, most=1000)
+report = json.loads((folder / "report.json").read_bytes())
+ours, beam, float32 = (
+    {name: score["mean"] for name, score in system["scores"].items()}
+    for system in report["systems"][:3]
+)
+target("ROUGE-1", 100 * ours["rouge1"], least=50)
+target("ROUGE-2", 100 * ours["rouge2"], least=28)
+target("ROUGE-1 between int8 and float32", 100 * abs(ours["rouge1"] - float32["rouge1"]), most=0.5)
+target("BERTScore over beam's", 100 * (ours["bertscore_f1"] - beam["bertscore_f1"]), least=0)
+target("words from the authors' mean", abs(ours["words"] - report["authors"]["words"]), most=1)
 
-    titlewright("batch", test, "-o", float32, "--model", "science:precision=float32")
-    systems = [f"science={int8}", f"float32={float32}", "lead"]
-    print(titlewright("evaluate", corpus, "-m", *systems, "--no-bertscore", "-o", report).output)
+pairs, rouge, titler = Corpus(corpus).pairs("test"), Rouge(names=["rouge1"]), Titler.load("lead")
+rows = list(map(json.loads, files["science"].read_bytes().splitlines()))
+fives = [[row[key] for key in row if key.startswith("suggested_title")] for row in rows]
+scores = np.array(
+    [
+        [rouge.score(t, p.title)["rouge1"] for t in five]
+        for five, p in zip(fives, pairs, strict=True)
+    ]
+)
+target("ROUGE-1 of the best of five", 100 * scores.max(axis=1).mean(), least=56)
+target("titles with a name or number that the text lacks", ours["invented"] * len(pairs), most=0)
+ill_formed = sum(
+    bool(form_fault(sentence_case(title, Spellings(pair.text))))
+    for five, pair in zip(fives, pairs, strict=True)
+    for title in filter(None, five)
+)
+target("ill-formed titles, among all five", ill_formed, most=0)
 
-science, unquantised, _ = json.loads((report / "report.json").read_bytes())["systems"]
-target("ROUGE-1", 100 * science["scores"]["rouge1"]["mean"], least=46)
-gap = 100 * unquantised["against_baseline"]["rouge1"]["mean"]
-target("ROUGE-1 between int8 and float32", abs(gap), most=0.5)
+own, other = np.array(
+    [
+        [titler.check(pair.text, title).score or 0 for title in (pair.title, lookalike)]
+        for pair, lookalike in zip(pairs, lookalikes(pairs), strict=True)
+    ]
+).T
+target("% of own titles that check prefers", 100 * (own > other).mean(), least=95)
+print(f"Below 0.5: {(own < 0.5).mean():.1%} of own titles, {(other < 0.5).mean():.1%} of others")
+fits = [row["suggestion_score"] or 0 for row in rows]
+print(f"Spearman of suggestion_score with ROUGE-1: {stats.spearmanr(fits, scores[:, 0])[0]:.2f}")
 finish()

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
+from running import exit_code
 from samples import records, write_jsonl
 
 from titlewright import Titler
-from titlewright.cli.app import main
 
 settings.register_profile(
     "seeded",
@@ -36,12 +36,6 @@ class Outcome:
         assert self.code == code, self.err
         (line,) = self.err.splitlines()
         return line
-
-
-def exit_code(*arguments):
-    with pytest.raises(SystemExit) as stopped:
-        main([str(argument) for argument in arguments])
-    return stopped.value.code
 
 
 @pytest.fixture

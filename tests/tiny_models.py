@@ -19,6 +19,14 @@ _BART = {
     "init_std": 0.1,
     **_IDS,
 }
+_STACK = {
+    "hidden_size": 48,
+    "intermediate_size": 96,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "max_position_embeddings": 160,
+    "initializer_range": 0.1,
+}
 
 
 def _tokenizer(template):
@@ -41,9 +49,20 @@ def _tokenizer(template):
 
 
 def save_base(kind, folder):
-    tokenizer = _tokenizer("$A </s>" if kind == "t5" else "<s> $A </s>")
-    size = len(tokenizer)
-    if kind == "t5":
+    templates = {"t5": "$A </s>", "llama": "<s> $A", "gpt2": "$A"}
+    tokenizer = _tokenizer(templates.get(kind, "<s> $A </s>"))
+    size, model = len(tokenizer), transformers.AutoModelForSeq2SeqLM
+    if kind == "roberta":
+        config = transformers.RobertaConfig(vocab_size=size, **_STACK, **_IDS)
+        model = transformers.AutoModel
+    elif kind == "llama":
+        config = transformers.LlamaConfig(vocab_size=size, num_key_value_heads=2, **_STACK, **_IDS)
+        model = transformers.AutoModelForCausalLM
+    elif kind == "gpt2":
+        sizes = {"n_embd": 48, "n_layer": 2, "n_head": 4, "n_positions": 160}
+        config = transformers.GPT2Config(vocab_size=size, **sizes, **_IDS)
+        model = transformers.AutoModelForCausalLM
+    elif kind == "t5":
         config = transformers.T5Config(
             vocab_size=size,
             d_model=48,
@@ -60,6 +79,6 @@ def save_base(kind, folder):
     else:
         config = transformers.BartConfig(vocab_size=size, decoder_start_token_id=2, **_BART)
     torch.manual_seed(0)
-    transformers.AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
+    model.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder

@@ -1,8 +1,9 @@
 """Each kind of model folder, and how to load it. A kind's libraries are imported on use."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from titlewright.errors import ModelError
+from titlewright.errors import ModelError, needing
 from titlewright.method import Method
 from titlewright.ranking.checker import Checker
 from titlewright.ranking.fit import FIT, FIT_SIGNALS
@@ -15,6 +16,9 @@ from titlewright.statistical.fields import FIELDS, Fields
 from titlewright.statistical.lexicon import LEXICON, Lexicon
 from titlewright.store import DEFAULT_MODEL, ModelFolder, open_model
 
+if TYPE_CHECKING:
+    from titlewright.neural.arranger import Arranger
+
 
 def load_model(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
     if folder.manifest.kind not in _KINDS:
@@ -23,6 +27,17 @@ def load_model(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
             "release doesn't know: upgrade Titlewright."
         )
     return _KINDS[folder.manifest.kind](folder, workers)
+
+
+def load_arranger(
+    folder: ModelFolder, selector: ModelFolder | None, workers: int
+) -> "Arranger | None":
+    """Another model borrows only the selection: it learnt on sentences in their own order."""
+    if not selector and folder.manifest.kind != "ordered":
+        return None
+    from titlewright.neural.arranger import Arranger
+
+    return Arranger(selector or folder, workers, reorder=not selector)
 
 
 def load_checker(folder: ModelFolder, lexicon: Lexicon | None = None) -> Checker:
@@ -68,8 +83,21 @@ def _generator(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
             ranker = Linear.load(folder.files / RANKER, SIGNALS)
     settings, fields = generator.settings, _fields(folder, lexicon)
     return generator, Knowledge(
-        lexicon, word_model, settings.fluency, ranker, fields, settings.names
+        lexicon,
+        word_model,
+        settings.fluency,
+        ranker,
+        fields,
+        names=settings.names,
+        borrowed=bool(folder.manifest.shares),
     )
+
+
+def _prompted(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
+    with needing("prompted"):
+        from titlewright.neural.prompted import Prompted
+
+    return Prompted(folder), Knowledge()
 
 
 def _channel(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
@@ -93,6 +121,8 @@ def _keywords(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
 _KINDS: dict[str, Callable[[ModelFolder, int], tuple[Method, Knowledge]]] = {
     "generator": _generator,
     "pretrained": _generator,
+    "ordered": _generator,
+    "prompted": _prompted,
     "channel": _channel,
     "lead": _lead,
     "keywords": _keywords,

@@ -11,6 +11,7 @@ from titlewright.text.words import MATHS, count_words, has_term, singular, term_
 Case = Literal["title", "sentence"]
 Style = Literal["plain", "colon", "question"]
 MAX_SUGGESTIONS = 50
+MAX_SENTENCES = 100
 MAX_TERMS = 10
 MAX_TERM_CHARACTERS = 200
 
@@ -25,6 +26,7 @@ class Keywords(TypedDict, total=False):
     avoid: Sequence[str]
     start_with: str | None
     style: Style | None
+    sentences: int | None
     raw: bool
     explain: bool
 
@@ -39,6 +41,7 @@ class Options:
     avoid: Sequence[str] = ()
     start_with: str | None = None
     style: Style | None = None
+    sentences: int | None = None
     raw: bool = False
     explain: bool = False
 
@@ -51,6 +54,8 @@ class Options:
             raise UsageError("A limit on words or characters must be at least 1.")
         if self.case not in (None, "title", "sentence"):
             raise UsageError(f"The case must be 'title' or 'sentence', not {self.case!r}.")
+        if self.sentences is not None and not 1 <= self.sentences <= MAX_SENTENCES:
+            raise UsageError(f"The number of sentences must be from 1 to {MAX_SENTENCES}.")
         if self.style not in (None, *get_args(Style)):
             raise UsageError(f"The style must be plain, colon or question, not {self.style!r}.")
         # A term inside a longer one comes with it.

@@ -51,6 +51,15 @@ class Suggestion:
     explanation: Explanation | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A selector's score for a sentence, and its position, from 1, in what the model read."""
+
+    text: str
+    score: float
+    position: int | None
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
     """The suggestions for one document, best first. With none, the last note says why."""
@@ -59,6 +68,8 @@ class Result:
     status: Status
     suggestions: list[Suggestion] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    #: With `explain`, if a selector read the text.
+    sentences: list[Sentence] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,7 @@ DEFAULT_MODEL = "science"
 BUILT_IN = Path(__file__).parent / "models"
 
 _OVERRIDES = re.compile(r"(.+):(\w+=[^,=/\\]*(?:,\w+=[^,=/\\]*)*)")
+_ENDPOINT = re.compile(r"(.+?)@(https?://.+)")
 _MODEL_FILES = {".json", ".npz", ".safetensors", ".bin"}
 _Settings = TypeVar("_Settings")
 
@@ -69,6 +70,8 @@ class ModelFolder:
     @cached_property
     def revision(self) -> str:
         """Changes whenever a file that the model reads does."""
+        if self.manifest.kind == "prompted":  # whose weights can't be seen
+            return digest(*self.manifest.base.values())[:6]
         found = {self.path / MANIFEST, *self.files.glob("*"), *self.files.glob("ctranslate2/*")}
         paths = sorted(p for p in found if p.suffix in _MODEL_FILES and p.name != CHECKPOINT)
         with self.reading("a file"):
@@ -97,13 +100,15 @@ class ModelFolder:
 
 
 def open_model(model: str | os.PathLike[str]) -> ModelFolder:
-    """A built-in model or a folder. `NAME:key=value,…` overrides its settings."""
+    """A built-in model, a folder or `NAME@URL`. `NAME:key=value,…` overrides its settings."""
     name, overrides = os.fspath(model), {}
     location = name
     if (found := _OVERRIDES.fullmatch(name)) and not os.path.isdir(name):
         location = found.group(1)
         settings = (setting.split("=") for setting in found.group(2).split(","))
         overrides = {key: _literal(value) for key, value in settings}
+    if isinstance(model, str) and (remote := _ENDPOINT.fullmatch(location)):
+        return ModelFolder(name, BUILT_IN, _at_endpoint(*remote.groups()), overrides)
     built_in = isinstance(model, str) and location in built_in_names()
     path = BUILT_IN / location if built_in else Path(location).expanduser()
     if not location or not os.path.isdir(path):
@@ -122,6 +127,14 @@ def open_model(model: str | os.PathLike[str]) -> ModelFolder:
                 "upgrade Titlewright."
             )
         return replace(folder, manifest=_filled(Manifest, content, kind=""))
+
+
+def _at_endpoint(name: str, address: str) -> Manifest:
+    if re.search(r"[@?#\s]", address):  # and so the address is not repeated
+        raise UsageError(
+            "An endpoint's address has no user, query or space: a key goes in TITLEWRIGHT_API_KEY."
+        )
+    return Manifest(kind="prompted", base={"name": name, "endpoint": address})
 
 
 def built_in_names() -> list[str]:

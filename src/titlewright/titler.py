@@ -6,19 +6,19 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple, Self, Unpack
 
-from titlewright.catalogue import load_checker, load_model
+from titlewright.catalogue import load_arranger, load_checker, load_model
 from titlewright.cores import worker_count
-from titlewright.errors import UsageError
+from titlewright.errors import InputError, ModelError, UsageError
 from titlewright.method import Passage, Pools
 from titlewright.options import Keywords, Options
 from titlewright.ranking.checker import Checker
 from titlewright.ranking.choice import choose
 from titlewright.ranking.extracts import key_phrases
 from titlewright.ranking.review import RawReview, Review
-from titlewright.records import Candidate, Check, Document, Result, Suggestion
+from titlewright.records import Candidate, Check, Document, Result, Sentence, Suggestion
 from titlewright.scheduling import as_finished, in_order, like_batches, windows
 from titlewright.screening import as_document, language_note, refusal
-from titlewright.store import DEFAULT_MODEL, ModelFolder, open_model
+from titlewright.store import DEFAULT_MODEL, ModelFolder, digest, open_model
 from titlewright.text.cleaning import clean, quieten
 
 
@@ -27,23 +27,32 @@ class _Job(NamedTuple):
     document: Document
     text: str
     passage: Passage
+    sentences: list[Sentence] | None = None
 
 
 class Titler:
     """A loaded model. Make one with `Titler.load`; it can be shared between threads."""
 
-    def __init__(self, folder: ModelFolder, workers: int) -> None:
-        self._folder = folder
+    def __init__(self, folder: ModelFolder, workers: int, selector: ModelFolder | None) -> None:
+        self._folder, self._selector = folder, selector
         self._method, self._knowledge = load_model(folder, workers)
-        self._workers = workers if self._method.parallel else 1
+        self._arranger = load_arranger(folder, selector, workers)
+        self._workers = workers if self._method.parallel or self._arranger else 1
 
     @classmethod
     def load(
-        cls, model: str | os.PathLike[str] = DEFAULT_MODEL, *, workers: int | None = None
+        cls,
+        model: str | os.PathLike[str] = DEFAULT_MODEL,
+        *,
+        workers: int | None = None,
+        selector: str | os.PathLike[str] | None = None,
     ) -> Self:
-        """Load a built-in model or a model folder, to run on `workers` cores (default: all)."""
+        """Load a model, to run on `workers` cores (default: all).
+
+        With `selector`, an ordered model, it reads only the sentences that score best.
+        """
         count = worker_count(workers)
-        return cls(open_model(model), count)
+        return cls(open_model(model), count, None if selector is None else open_model(selector))
 
     @property
     def name(self) -> str:
@@ -52,7 +61,8 @@ class Titler:
     @property
     def revision(self) -> str:
         """Changes whenever the model's files do."""
-        return self._folder.revision
+        own = self._folder.revision
+        return digest(own, self._selector.revision)[:6] if self._selector else own
 
     def suggest(self, text: str | Document, *, n: int = 5, **options: Unpack[Keywords]) -> Result:
         """Up to `n` titles. A text that can't be titled gives a result that says why."""
@@ -89,25 +99,41 @@ class Titler:
             document = replace(document, notes=(*document.notes, note))
             if not options.raw:
                 return Result(id=document.id, status="skipped", notes=list(document.notes))
-        return _Job(number, document, text, self._method.read(text))
+        return _Job(
+            number, document, text, Passage("") if self._arranger else self._method.read(text)
+        )
+
+    def _arranged(self, job: _Job, options: Options) -> _Job:
+        """Selection and ordering are slow, so a worker does them."""
+        if not self._arranger:
+            return job
+        found = self._arranger.arrange(job.text, options.sentences)
+        read = self._method.read(found.text)
+        passage = replace(read, notes=found.notes + read.notes)
+        return job._replace(passage=passage, sentences=found.sentences)
 
     def _title(self, options: Options, batch: list[_Job]) -> list[tuple[int, Result]]:
         try:
-            proposed = self._method.propose([job.passage for job in batch], options)
+            jobs = [self._arranged(job, options) for job in batch]
+            proposed = self._method.propose([job.passage for job in jobs], options)
             return [
                 (job.number, self._result(job, pools, options))
-                for job, pools in zip(batch, proposed, strict=True)
+                for job, pools in zip(jobs, proposed, strict=True)
             ]
+        except ModelError:  # which every record would meet
+            raise
         except Exception as error:  # One bad record never stops the others.
             if len(batch) > 1:
                 return [result for job in batch for result in self._title(options, [job])]
-            note = f"The model failed on this text ({type(error).__name__}: {error})."
+            unforeseen = f"The model failed on this text ({type(error).__name__}: {error})."
+            notes = [str(error) if isinstance(error, InputError) else unforeseen]
             return [
-                (batch[0].number, Result(id=batch[0].document.id, status="failed", notes=[note]))
+                (batch[0].number, Result(id=batch[0].document.id, status="failed", notes=notes))
             ]
 
     def _result(self, job: _Job, pools: Pools, options: Options) -> Result:
-        text, notes = job.passage.text, [*job.document.notes, *job.passage.notes]
+        text = " ".join(s.text for s in job.sentences) if job.sentences else job.passage.text
+        notes = [*job.document.notes, *job.passage.notes]
         if unchecked := options.raw or self._method.baseline:
             review = RawReview(text, options)
             chosen = next(filter(None, map(review.passing, pools)), [])[: options.n]
@@ -121,7 +147,13 @@ class Titler:
         if not unchecked:
             fits = self._checker.scores(job.text, [candidate.title for candidate in chosen])
             suggestions = [replace(s, fit=fit) for s, fit in zip(suggestions, fits, strict=True)]
-        return Result(id=job.document.id, status="ok", suggestions=suggestions, notes=notes)
+        return Result(
+            id=job.document.id,
+            status="ok",
+            suggestions=suggestions,
+            notes=notes,
+            sentences=job.sentences if options.explain else None,
+        )
 
     def _suggestion(self, passage: Passage, candidate: Candidate, options: Options) -> Suggestion:
         return Suggestion(
@@ -139,7 +171,15 @@ def results_as_finished(
 
     Padding changes int8 output, so only passages with equal numbers of tokens share a batch.
     """
-    method = titler._method
+    if options.sentences and not titler._arranger:
+        raise UsageError("Choosing sentences needs an ordered model, as the model or its selector.")
+    return _as_finished(titler, documents, options)
+
+
+def _as_finished(
+    titler: Titler, documents: Iterable[tuple[int, Document]], options: Options
+) -> Iterator[tuple[int, Result]]:
+    batch_size = (lambda _: 1) if titler._arranger else titler._method.batch_size
     for window in windows(documents, lambda item: len(item[1].text)):
         jobs = []
         for number, document in window:
@@ -147,5 +187,5 @@ def results_as_finished(
                 yield number, admitted
             else:
                 jobs.append(admitted)
-        batches = like_batches(jobs, lambda job: len(job.passage.tokens), method.batch_size)
+        batches = like_batches(jobs, lambda job: len(job.passage.tokens), batch_size)
         yield from as_finished(partial(titler._title, options), batches, titler._workers)

@@ -160,3 +160,9 @@ def test_titles_are_joined_only_where_they_share_two_words():
         "Fast protein folding in bacteria",
         "Sparse protein folding on GPUs",
     }
+
+
+def test_a_borrowed_lexicon_lets_unknown_verbs_pass_but_no_names():
+    support = Support("The mayor criticised the plan.", LEXICON, borrowed=True)
+    assert support.invented("Mayor denounces plan") == []
+    assert support.invented("Okafor denounces plan in sweden") == ["Okafor", "sweden"]

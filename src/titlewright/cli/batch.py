@@ -25,6 +25,8 @@ def batch(
     avoid: flags.Avoid = None,
     start_with: flags.StartWith = None,
     style: flags.Style = None,
+    sentences: flags.Sentences = None,
+    selector: flags.Selector = None,
     raw: flags.Raw = False,
     fill_missing: Annotated[
         bool,
@@ -53,6 +55,7 @@ def batch(
             avoid=avoid or (),
             start_with=start_with,
             style=style,
+            sentences=sentences,
             raw=raw,
         ),
         wanted=Wanted(text_column, title_column),
@@ -60,6 +63,6 @@ def batch(
         resume=resume,
     )
     with resumable():
-        counts = run_batch(job, lambda: Titler.load(model, workers=workers))
+        counts = run_batch(job, lambda: Titler.load(model, workers=workers, selector=selector))
     tally = ", ".join(f"{counts[status]} {status}" for status in ("ok", "skipped", "failed"))
     tell(f"Wrote {output}: {tally}.")

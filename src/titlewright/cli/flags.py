@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 Model = Annotated[
-    str, Option("--model", "-m", metavar="M", help="A built-in model or a model folder.")
+    str, Option("--model", "-m", metavar="M", help="A built-in model, a model folder, or NAME@URL.")
 ]
 Count = Annotated[int, Option("-n", metavar="N", help="How many titles for each text.")]
 MaxWords = Annotated[int | None, Option(metavar="K", help="At most this many words.")]
@@ -24,6 +24,12 @@ StartWith = Annotated[str | None, Option(metavar="WORDS", help="How every title 
 Style = Annotated[
     Literal["plain", "colon", "question"] | None,
     Option(help="One phrase, a title with a subtitle, or a question."),
+]
+Sentences = Annotated[
+    int | None, Option(metavar="K", help="Title the K sentences that a selector scores best.")
+]
+Selector = Annotated[
+    str | None, Option(metavar="MODEL", help="The ordered model whose selector another is to use.")
 ]
 File = Annotated[
     str | None, Argument(metavar="[FILE|-]", help="A manuscript, or - for standard input.")

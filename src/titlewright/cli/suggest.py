@@ -23,9 +23,11 @@ def suggest(
     avoid: flags.Avoid = None,
     start_with: flags.StartWith = None,
     style: flags.Style = None,
+    sentences: flags.Sentences = None,
+    selector: flags.Selector = None,
     raw: flags.Raw = False,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Show which words voted for each title word.")
+        bool, typer.Option("--explain", help="Show the words or sentences behind a title.")
     ] = False,
     output_format: flags.Format = "text",
     text_column: flags.TextColumn = None,
@@ -46,6 +48,7 @@ def suggest(
         avoid=avoid or (),
         start_with=start_with,
         style=style,
+        sentences=sentences,
         raw=raw,
         explain=explain,
     )
@@ -54,7 +57,7 @@ def suggest(
     if only and output_format == "text" and (refused := refusal(only)):
         raise InputError(refused.notes[-1])  # at once: no model is loaded for this
 
-    titler = Titler.load(model, workers=workers)
+    titler = Titler.load(model, workers=workers, selector=selector)
     titled = False
     for result in in_order(results_as_finished(titler, enumerate(documents), options)):
         titled |= result.status == "ok"
@@ -72,6 +75,8 @@ def _print_json(result: Result, model: str, revision: str) -> None:
     from titlewright.formats.cells import to_json
 
     line: dict[str, Any] = {"id": result.id, "model": model, "revision": revision} | asdict(result)
+    if line["sentences"] is None:
+        del line["sentences"]
     for suggestion in line["suggestions"]:
         if suggestion["explanation"] is None:
             del suggestion["explanation"]
@@ -88,10 +93,15 @@ def _print_text(result: Result, *, alone: bool, explain: bool) -> None:
         for word, voters in (suggestion.explanation or {}).items():
             votes = ", ".join(f"{voter} {share:.0%}" for voter, share in voters.items())
             print(f"    {word} ← {votes or 'word order alone'}")
+    for sentence in result.sentences or ():
+        print(
+            f"    {sentence.position or '-':>2}  {sentence.score:5.2f}  {printable(sentence.text)}"
+        )
     for note in result.notes:
         tell(f"Note{where}: {note}")
     for rank, suggestion in enumerate(result.suggestions, start=1):
         for warning in suggestion.warnings:
             tell(f"Title {rank}{where}: {warning}")
-    if explain and result.suggestions and result.suggestions[0].explanation is None:
-        tell("Note: this model can't explain its titles; the channel models can.")
+    explained = result.sentences or any(s.explanation for s in result.suggestions)
+    if explain and result.suggestions and not explained:
+        tell("Note: this model can't explain its titles; channel and ordered models can.")

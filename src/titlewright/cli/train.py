@@ -1,5 +1,7 @@
 """`titlewright train`."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -8,8 +10,15 @@ from typer import Option
 from titlewright.cli import flags
 from titlewright.cli.console import resumable, tell
 from titlewright.errors import needing
-from titlewright.neural.settings import BART_BASE
+from titlewright.neural.settings import (
+    BART_BASE,
+    MINILM,
+    ROBERTA_BASE,
+    OrderedSettings,
+    revision_of,
+)
 from titlewright.statistical.channel_settings import ChannelSettings
+from titlewright.training.presets import PRESETS
 from titlewright.training.recipe import Recipe
 
 app = typer.Typer(no_args_is_help=True, help="Train a model on a corpus.", rich_markup_mode=None)
@@ -18,6 +27,11 @@ Reserve = Annotated[int, Option(min=0, metavar="N", help="Leave out the last N t
 Credits = Annotated[
     list[str] | None, Option("--credit", metavar="TEXT", help="A data credit for the card.")
 ]
+Bfloat16 = Annotated[
+    bool, Option("--bfloat16", help="Mixed precision: faster where the hardware has it.")
+]
+Device = Annotated[Literal["auto", "cpu", "cuda"], Option(help="Where to train.")]
+SaveEvery = Annotated[float, Option(min=0, metavar="SECONDS", help="The time between checkpoints.")]
 
 
 @app.command()
@@ -26,9 +40,7 @@ def generator(
     folder: flags.Folder,
     base: Annotated[
         str,
-        Option(
-            metavar="MODEL", help="A Hugging Face encoder-decoder, or a generator to go on from."
-        ),
+        Option(metavar="MODEL", help="A Hugging Face model, or a generator to go on from."),
     ] = BART_BASE,
     limit: flags.Limit = None,
     reserve: Reserve = 0,
@@ -42,7 +54,7 @@ def generator(
         int, Option(min=1, help="The adapter's rank; alpha is twice this.")
     ] = Recipe.rank,
     frozen_layers: Annotated[
-        int, Option(min=0, help="Leave this many of the encoder's lowest layers as they are.")
+        int, Option(min=0, help="Leave this many of the lowest layers as they are.")
     ] = Recipe.frozen_layers,
     learning_rate: Annotated[
         float | None, Option(min=0, help="Default: 5e-4, or 5e-5 with --full.")
@@ -62,20 +74,16 @@ def generator(
     dropout: Annotated[
         bool, Option("--dropout", help="Use dropout, for runs of many passes.")
     ] = False,
-    bfloat16: Annotated[
-        bool, Option("--bfloat16", help="Mixed precision: faster where the hardware has it.")
-    ] = False,
-    device: Annotated[Literal["auto", "cpu", "cuda"], Option(help="Where to train.")] = "auto",
-    save_every: Annotated[
-        float, Option(min=0, metavar="SECONDS", help="The time between checkpoints.")
-    ] = 120,
+    bfloat16: Bfloat16 = False,
+    device: Device = "auto",
+    save_every: SaveEvery = 120,
     resume: flags.Resume = False,
     seed: flags.Seed = 0,
     credit: Credits = None,
     text_column: flags.TextColumn = None,
     title_column: flags.TitleColumn = None,
 ) -> None:
-    """Fine-tune an encoder-decoder to write titles."""
+    """Fine-tune an encoder-decoder or a decoder-only model to write titles."""
     from titlewright.corpus.splits import Corpus
 
     with needing("train"):
@@ -182,4 +190,77 @@ def ranker(
             seed=seed,
             workers=worker_count(workers),
         )
+    tell(f"Wrote {folder}. Use it with --model {folder}.")
+
+
+@app.command()
+def ordered(
+    corpus: flags.Corpus,
+    folder: flags.Folder,
+    preset: Annotated[
+        Literal["laptop", "paper"], Option(help="The budget. The paper's needs a GPU.")
+    ] = "laptop",
+    base: Annotated[str, Option(metavar="MODEL", help="The generator's base.")] = BART_BASE,
+    encoder: Annotated[
+        str, Option(metavar="MODEL", help="A BERT or RoBERTa for selecting and ordering.")
+    ] = ROBERTA_BASE,
+    embedder: Annotated[str, Option(metavar="MODEL", help="KeyBERT's model.")] = MINILM,
+    order: Annotated[
+        Literal["learned", "original", "random"], Option(help="How kept sentences are ordered.")
+    ] = "learned",
+    sentences: Annotated[int, Option(min=1, max=100, metavar="K", help="How many to keep.")] = 7,
+    joint: Annotated[
+        bool | None,
+        Option(
+            "--joint/--staged", help="One loss for scorer and generator. Default: the preset's."
+        ),
+    ] = None,
+    limit: flags.Limit = None,
+    reserve: Reserve = 0,
+    work: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep the stages' work here, for other runs too.")
+    ] = None,
+    bfloat16: Bfloat16 = False,
+    device: Device = "auto",
+    save_every: SaveEvery = 120,
+    resume: flags.Resume = False,
+    seed: flags.Seed = 0,
+    credit: Credits = None,
+    text_column: flags.TextColumn = None,
+    title_column: flags.TitleColumn = None,
+) -> None:
+    """Train the method of Khuu et al.: select sentences, order them, generate."""
+    from titlewright.corpus.splits import Corpus
+
+    with needing("train"):
+        from titlewright.training.generator import Run
+        from titlewright.training.ordered import Plan, train_ordered
+
+    budget = PRESETS[preset]
+    plan = Plan(
+        preset=replace(
+            budget,
+            selector=replace(budget.selector, bfloat16=bfloat16, seed=seed),
+            generator=replace(budget.generator, bfloat16=bfloat16, seed=seed),
+            joint=budget.joint if joint is None else joint,
+        ),
+        settings=OrderedSettings(
+            encoder=encoder, encoder_revision=revision_of(encoder), order=order, sentences=sentences
+        ),
+        embedder=(embedder, revision_of(embedder)),
+        work=work,
+    )
+    run = Run(
+        corpus=Corpus(corpus, text_column, title_column),
+        folder=folder,
+        base=base,
+        limit=limit or budget.generator_pairs,
+        reserve=reserve,
+        credits=credit or (),
+        resume=resume,
+        device=device,
+        save_seconds=save_every,
+    )
+    with resumable():
+        train_ordered(run, plan)
     tell(f"Wrote {folder}. Use it with --model {folder}.")

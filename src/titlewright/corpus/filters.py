@@ -7,11 +7,16 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from tokenizers import Tokenizer
 
-from titlewright.neural.settings import BART_BASE, BART_BASE_REVISION, TOKENIZER
+from titlewright.neural.settings import (
+    BART_BASE,
+    BART_BASE_REVISION,
+    MINILM,
+    TOKENIZER,
+    revision_of,
+)
 from titlewright.neural.weights import fetch
 from titlewright.text.words import STOP_WORDS, words
 
-_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 6
 _EMBEDDER_TOKENS = 256
 
 
@@ -59,12 +64,10 @@ class Embeddings:
     def __init__(self) -> None:
         from titlewright.neural.encoder import Encoder
 
-        self._encoder = Encoder(*_EMBEDDER, otherwise="use --cosine tfidf")
-        self._encoder.tokenizer.enable_truncation(_EMBEDDER_TOKENS)
+        self._encoder = Encoder(MINILM, revision_of(MINILM), otherwise="use --cosine tfidf")
+        self._encoder.truncate(_EMBEDDER_TOKENS)
 
     def cosines(self, titles: Sequence[str], texts: Sequence[str]) -> list[float]:
-        means = np.array(
-            [states.mean(axis=0) for states in self._encoder.states([*titles, *texts])]
-        )
+        means = self._encoder.mean_states([*titles, *texts])
         means /= np.linalg.norm(means, axis=1, keepdims=True)
         return list((means[: len(titles)] * means[len(titles) :]).sum(axis=1))

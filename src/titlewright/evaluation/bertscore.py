@@ -7,10 +7,10 @@ import numpy as np
 
 from titlewright.errors import UsageError
 from titlewright.neural.encoder import Encoder
+from titlewright.neural.settings import revision_of
 from titlewright.statistical.arrays import Array
 
 BERTSCORE = ("bertscore_p", "bertscore_r", "bertscore_f1")
-_REVISIONS = {"FacebookAI/roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59"}
 # The layers that the bert-score package chose.
 _LAYERS = {
     "roberta-large": 17,
@@ -39,7 +39,7 @@ class BertScore:
     def __init__(self, model: str, layer: int | None = None) -> None:
         if not (layer := layer or _LAYERS.get(Path(model).name)):
             raise UsageError(f"Name the layer of {model} to use, with --bertscore-layer.")
-        revision = _REVISIONS.get(model, "main")
+        revision = revision_of(model)
         self._encoder = Encoder(model, revision, layer, otherwise="add --no-bertscore")
         self.name = f"{model}@{self._encoder.revision[:7]},layer={layer},rescaled=no"
 

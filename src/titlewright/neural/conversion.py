@@ -13,7 +13,7 @@ from titlewright.neural.settings import (
     EXPORT,
     TOKENIZER,
     WEIGHTS,
-    GeneratorSettings,
+    settings_of,
 )
 from titlewright.store import MANIFEST, ModelFolder, cache_folder, digest, file_digest
 
@@ -37,7 +37,7 @@ def _is_adapted(folder: ModelFolder) -> bool:
 
 
 def _key(folder: ModelFolder) -> str:
-    settings = folder.settings(GeneratorSettings)
+    settings = settings_of(folder)
     with folder.reading(ADAPTER):
         adapter = file_digest(folder.files / ADAPTER) if _is_adapted(folder) else ""
     base = json.dumps(folder.manifest.base, sort_keys=True)
@@ -51,7 +51,7 @@ def _convert(folder: ModelFolder, target: Path) -> None:
     from titlewright.neural.t5 import convert_t5
     from titlewright.neural.weights import fetch, merge_adapter, read_weights
 
-    settings = folder.settings(GeneratorSettings)
+    settings = settings_of(folder)
     with folder.reading(ADAPTER):
         adapter = read_weights(folder.files / ADAPTER) if _is_adapted(folder) else {}
     with folder.reading(f"the base model's name in {MANIFEST}"):

@@ -17,13 +17,17 @@ from titlewright.records import Candidate
 
 #: A search that has been started. `Decoder.candidates` waits for it.
 Search = Any
+#: The origin to give the candidates of `Decoder.alternatives`.
+ALTERNATIVE = "alternative"
 
 
 class Decoder:
+    _engine = ctranslate2.Translator
+
     def __init__(self, path: Path, settings: GeneratorSettings, workers: int) -> None:
         try:
             # One thread a worker, over one copy of the weights: results never depend on how many.
-            self._translator = ctranslate2.Translator(
+            self._model = self._engine(
                 str(path),
                 compute_type=settings.precision,
                 inter_threads=workers,
@@ -53,47 +57,63 @@ class Decoder:
         **decoding: Any,
     ) -> list[Search]:
         """Start a search for each passage, for titles of at most `tokens` tokens."""
-        forced = self._tokens(opening or options.start_with or "")
-        prefix = self._prefix + forced
+        forced = self._title_tokens(opening or options.start_with or "")
         budget = self._longest if tokens is None else min(len(self._prefix) + tokens, self._longest)
-        defaults = {"num_hypotheses": beam * decoding.get("patience", 1)}
-        if decoding.get("return_alternatives"):  # whose first token is left out of the mean
-            defaults["length_penalty"] = 0
-        return list(
-            self._translator.translate_batch(
-                [list(passage.tokens) for passage in passages],
-                target_prefix=[prefix] * len(passages) if prefix else None,
-                asynchronous=True,
-                beam_size=beam,
-                no_repeat_ngram_size=3,
-                disable_unk=True,
-                max_input_length=0,
-                max_decoding_length=max(budget, len(prefix) + 2),
-                suppress_sequences=self._suppressed(options) or None,
-                end_token=self._ends(options),
-                return_scores=True,
-                return_end_token=True,
-                **(defaults | decoding),
-            )
+        common = {
+            "asynchronous": True,
+            "beam_size": beam,
+            "num_hypotheses": beam * decoding.get("patience", 1),
+            "no_repeat_ngram_size": 3,
+            "suppress_sequences": self._suppressed(options) or None,
+            "end_token": self._ends(options),
+            "return_scores": True,
+            "return_end_token": True,
+        }
+        return self._start(passages, forced, budget, common | decoding)
+
+    def alternatives(self, passages: Sequence[Passage], options: Options, n: int) -> list[Search]:
+        """Start searches for `n` titles that each open with another word."""
+        # Their mean would leave the first token out, so they give the sum.
+        return self.search(
+            passages, options, beam=1, num_hypotheses=n, return_alternatives=True, length_penalty=0
         )
 
     def candidates(self, search: Search, origin: str) -> list[Candidate]:
         """The titles that ended within the budget, scored by their mean log-probability a token."""
-        result = search.result()
-        summed = origin == "opening"
+        summed = origin == ALTERNATIVE
         return [
             Candidate(self._text(tokens), score / len(tokens) if summed else score, origin=origin)
-            for tokens, score in zip(result.hypotheses, result.scores, strict=True)
+            for tokens, score in self._finish(search)
             if tokens[-1:] in ([self._end], ["?"])
         ]
 
     def scores(self, passage: Passage, titles: Sequence[str]) -> list[float]:
         """Each title's mean log-probability a token. A search counts forced tokens as free."""
-        targets = [self._prefix + self._tokens(title) for title in titles]
-        scored = self._translator.score_batch(
+        targets = [self._title_tokens(title) for title in titles]
+        scored = self._model.score_batch(
             [list(passage.tokens)] * len(titles), targets, max_batch_size=1, max_input_length=0
         )
         return [sum(result.log_probs) / len(result.log_probs) for result in scored]
+
+    def _start(
+        self, passages: Sequence[Passage], forced: list[str], budget: int, decoding: dict[str, Any]
+    ) -> list[Search]:
+        started = self._model.translate_batch(
+            [list(passage.tokens) for passage in passages],
+            target_prefix=[forced] * len(passages) if forced else None,
+            disable_unk=True,
+            max_input_length=0,
+            max_decoding_length=max(budget, len(forced) + 2),
+            **decoding,
+        )
+        return list(started)
+
+    def _finish(self, search: Search) -> list[tuple[list[str], float]]:
+        result = search.result()
+        return list(zip(result.hypotheses, result.scores, strict=True))
+
+    def _title_tokens(self, title: str) -> list[str]:
+        return self._prefix + self._tokens(title)
 
     def _ends(self, options: Options) -> list[str]:
         return [self._end, *(self._known("?") if options.style == "question" else [])]
@@ -107,7 +127,7 @@ class Decoder:
 
     def _tokens(self, text: str) -> list[str]:
         ids = self.tokenizer.encode(text, add_special_tokens=False).ids if text else []
-        return list(map(self.tokenizer.id_to_token, ids))
+        return [token for token in map(self.tokenizer.id_to_token, ids) if token]
 
     def _text(self, tokens: list[str]) -> str:
         ids = [i for i in map(self.tokenizer.token_to_id, tokens) if i is not None]

@@ -1,4 +1,4 @@
-"""A BERT or RoBERTa encoder's token states, on CTranslate2 in float32."""
+"""A BERT or RoBERTa encoder's token states, on CTranslate2."""
 
 import json
 import logging
@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,45 +19,99 @@ from titlewright.cores import usable_cores
 from titlewright.errors import ModelError
 from titlewright.neural.cache import cached
 from titlewright.neural.settings import CONFIG, TOKENIZER, WEIGHTS
-from titlewright.neural.weights import fetch, read_weights
+from titlewright.neural.weights import fetch, merge_adapter, read_weights
 from titlewright.scheduling import like_batches
 from titlewright.statistical.arrays import Array
 from titlewright.store import digest, file_digest
 
-_BATCH = 32
+_BATCH_TOKENS = 1500
 _FACTS = "encoder.json"
 
 log = logging.getLogger(__name__)
 
 
-class Encoder:
-    """The states after `layers` layers of a hub's model, or of one in a folder."""
+@dataclass(frozen=True)
+class Tuning:
+    """A file of LoRA matrices, or of weights that take the place of the model's own."""
 
-    def __init__(self, name: str, revision: str, layers: int, *, otherwise: str) -> None:
+    file: Path
+    scale: float
+
+
+class Encoder:
+    """The states of a hub's model, or of one in a folder, after `layers` layers or all.
+
+    With `workers`, that many callers run side by side on a core each; with none, one caller
+    has all the cores.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        revision: str,
+        layers: int | None = None,
+        *,
+        otherwise: str,
+        precision: str = "float32",
+        tuning: Tuning | None = None,
+        workers: int | None = None,
+        device: str = "cpu",
+    ) -> None:
         if os.path.isfile(Path(name, WEIGHTS)):
             name, revision = os.path.abspath(name), file_digest(Path(name, WEIGHTS))
         base = {"name": name, "revision": revision}
-        key = f"{digest(name, revision)[:16]}-encoder{layers}"
-        path = cached(key, partial(_convert, base, layers, otherwise))
+        tuned = [file_digest(tuning.file), str(float(tuning.scale))] if tuning else []
+        key = f"{digest(name, revision, *tuned)[:16]}-encoder{layers or ''}-{precision}"
+        path = cached(key, partial(_convert, base, layers, otherwise, precision, tuning))
         facts = json.loads((path / _FACTS).read_bytes())
+        self.name = name
         self.kind: str = facts["kind"]
         self.revision: str = facts["revision"]
-        self.tokenizer = Tokenizer.from_file(str(path / TOKENIZER))
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(facts["positions"])
-        self._encoder = ctranslate2.Encoder(str(path), intra_threads=usable_cores())
+        self._positions: int = facts["positions"]
+        self._tokenizer = Tokenizer.from_file(str(path / TOKENIZER))
+        self._tokenizer.no_padding()
+        self.truncate(self._positions)
+        self._encoder = ctranslate2.Encoder(
+            str(path),
+            device=device,
+            inter_threads=workers or 1,
+            intra_threads=1 if workers else usable_cores(),
+        )
 
-    def states(self, texts: Sequence[str]) -> list[Array]:
+    def truncate(self, tokens: int) -> None:
+        self._tokenizer.enable_truncation(min(tokens, self._positions))
+
+    def states(self, texts: Sequence[str], tokens: int | None = None) -> list[Array]:
         """For each text, [tokens, width], with its special tokens."""
-        encoded = [encoding.ids for encoding in self.tokenizer.encode_batch(list(texts))]
+        encoded = [encoding.ids for encoding in self._tokenizer.encode_batch(list(texts))]
         states: dict[int, Array] = {}
-        for batch in like_batches(range(len(texts)), lambda i: len(encoded[i]), lambda _: _BATCH):
-            output = self._encoder.forward_batch([encoded[i] for i in batch])
-            states |= dict(zip(batch, np.array(output.last_hidden_state), strict=True))
+        for batch in like_batches(range(len(texts)), lambda i: len(encoded[i]), _batch_size):
+            output = self._encoder.forward_batch([encoded[i] for i in batch]).last_hidden_state
+            found = np.array(output.to_device(ctranslate2.Device.cpu))[:, :tokens]
+            states |= dict(zip(batch, found.copy(), strict=True))
         return [states[i] for i in range(len(texts))]
 
+    def first_states(self, texts: Sequence[str]) -> Array:
+        """[texts, width]"""
+        return np.concatenate(self.states(texts, 1))
 
-def _convert(base: Mapping[str, str], layers: int, otherwise: str, target: Path) -> None:
+    def mean_states(self, texts: Sequence[str]) -> Array:
+        """[texts, width]"""
+        return np.array([states.mean(axis=0) for states in self.states(texts)])
+
+
+def _batch_size(tokens: int) -> int:
+    return max(1, _BATCH_TOKENS // tokens)
+
+
+def _convert(
+    base: Mapping[str, str],
+    layers: int | None,
+    otherwise: str,
+    precision: str,
+    tuning: Tuning | None,
+    target: Path,
+) -> None:
     name = base["name"]
     log.info("First use of %s: fetching and converting it, once.", name)
     folder = fetch(base, [CONFIG, TOKENIZER], otherwise=otherwise)
@@ -64,13 +119,16 @@ def _convert(base: Mapping[str, str], layers: int, otherwise: str, target: Path)
         config = json.loads((folder / CONFIG).read_bytes())
         if config["model_type"] not in ("bert", "roberta", "xlm-roberta"):
             raise ModelError(f"{name} is a {config['model_type']} model, not BERT or RoBERTa.")
+        layers = layers or config["num_hidden_layers"]
         if layers > config["num_hidden_layers"]:
             raise ModelError(f"{name} has {config['num_hidden_layers']} layers, not {layers}.")
         weights = read_weights(fetch(base, [WEIGHTS], otherwise=otherwise) / WEIGHTS)
         tokenizer = Tokenizer.from_str((folder / TOKENIZER).read_text("utf-8"))
-        positions = _save(
-            {_modern(k): w for k, w in weights.items()}, config, tokenizer, layers, target
-        )
+        weights = {_modern(key): weight for key, weight in weights.items()}
+        if tuning:
+            weights |= (tuned := read_weights(tuning.file))
+            merge_adapter(weights, tuned, tuning.scale)
+        positions = _save(weights, config, tokenizer, layers, target, precision)
     except (ValueError, KeyError, FileNotFoundError) as error:
         raise ModelError(f"The model {name} in {folder} is damaged ({error}).") from error
     shutil.copyfile(folder / TOKENIZER, target / TOKENIZER)
@@ -91,6 +149,7 @@ def _save(
     tokenizer: Tokenizer,
     layers: int,
     target: Path,
+    precision: str,
 ) -> int:
     """Write the model, and return the number of tokens that it can read."""
     from ctranslate2 import specs
@@ -128,5 +187,5 @@ def _save(
     vocabulary = vocabulary_of(tokenizer, config["vocab_size"])
     spec.register_vocabulary(vocabulary)
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
-    save_spec(spec, vocabulary, target, "float32")
+    save_spec(spec, vocabulary, target, precision)
     return len(positions)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from titlewright.method import Method, Passage, Pools
+from titlewright.neural.causal import CausalDecoder
 from titlewright.neural.conversion import converted
-from titlewright.neural.decoder import Decoder, Search
-from titlewright.neural.settings import GeneratorSettings
+from titlewright.neural.decoder import ALTERNATIVE, Decoder, Search
+from titlewright.neural.settings import settings_of
 from titlewright.neural.steering import style_openings, term_openings
 from titlewright.neural.window import fit_window
 from titlewright.options import Options
@@ -23,9 +24,10 @@ class Generator(Method):
     parallel = True
 
     def __init__(self, folder: ModelFolder, workers: int) -> None:
-        self.settings = folder.settings(GeneratorSettings)
+        self.settings = settings_of(folder)
         self.case = "title" if self.settings.case == "title" else "sentence"
-        self._decoder = Decoder(converted(folder), self.settings, workers)
+        decoder = CausalDecoder if self.settings.decoder_only else Decoder
+        self._decoder = decoder(converted(folder), self.settings, workers)
 
     def batch_size(self, tokens: int) -> int:
         return max(1, min(_BATCH, _BATCH_TOKENS // tokens))
@@ -58,16 +60,13 @@ class Generator(Method):
             yield from self._steered(passage, options, [candidate.title for candidate in pool])
             return
         others = others or self._alternatives([passage], options)[0]
-        yield self._decoder.candidates(others, "opening")
+        yield self._decoder.candidates(others, ALTERNATIVE)
         yield self._wide(passage, options, _WIDE_BEAM, patience=2)
         if options.n > _WIDE_BEAM:
             yield self._wide(passage, options, options.n, patience=2)
 
     def _alternatives(self, passages: Sequence[Passage], options: Options) -> list[Search]:
-        """Titles that each open with another word."""
-        return self._decoder.search(
-            passages, options, beam=1, num_hypotheses=_ALTERNATIVES, return_alternatives=True
-        )
+        return self._decoder.alternatives(passages, options, _ALTERNATIVES)
 
     def _wide(
         self,

@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
+from safetensors import SafetensorError, safe_open
 
 from titlewright.errors import ModelError
 from titlewright.statistical.arrays import Array
@@ -39,10 +38,11 @@ def fetch(base: Mapping[str, str], files: Sequence[str], *, otherwise: str) -> P
     return Path(paths[0]).parent
 
 
-def read_weights(path: Path) -> dict[str, Array]:
-    """Float32 weights, named as in a model with no head."""
+def read_weights(path: Path, names: Sequence[str] | None = None) -> dict[str, Array]:
+    """Float32 weights, all or just `names`, named as in a model with no head."""
     try:
-        stored = load_file(path)
+        with safe_open(path, "numpy") as file:
+            stored = {name: file.get_tensor(name) for name in names or file.keys()}
     except SafetensorError as error:
         raise ValueError(str(error)) from error
     return {

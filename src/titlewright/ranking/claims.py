@@ -34,15 +34,23 @@ _EFFECTS = {
     ),
 }
 _OPPOSITE = {"down": "up", "up": "down", "better": "worse", "worse": "better"}
-_THIRD_PERSON, _PLAIN, _KINDS = {}, {}, {}
-for _kind, (_verbs, _others) in _EFFECTS.items():
-    _KINDS |= dict.fromkeys(_others.split() + [f"{word}s" for word in _others.split()], _kind)
-    for _verb in _verbs.split():
-        _stem = re.sub("y$", "i", _verb)
-        _third = _stem + ("es" if _verb.endswith(("s", "sh", "y")) else "s")
-        _THIRD_PERSON[_third], _PLAIN[_verb] = _kind, _kind
-        _forms = _verb, _third, _stem.rstrip("e") + "ed", _verb.rstrip("e") + "ing"
-        _KINDS |= dict.fromkeys(_forms, _kind)
+
+
+def _forms(verb: str) -> tuple[str, ...]:
+    """The plain form, the third person, and the two participles."""
+    stem = re.sub("y$", "i", verb)
+    third = stem + ("es" if verb.endswith(("s", "sh", "y")) else "s")
+    return verb, third, stem.rstrip("e") + "ed", verb.rstrip("e") + "ing"
+
+
+_PLAIN = {verb for verbs, _ in _EFFECTS.values() for verb in verbs.split()}
+_THIRD_PERSON = {_forms(verb)[1] for verb in _PLAIN}
+_KINDS = {
+    form: kind
+    for kind, (verbs, others) in _EFFECTS.items()
+    for word in f"{verbs} {others}".split()
+    for form in (_forms(word) if word in _PLAIN else (word, f"{word}s"))
+}
 
 _TOKEN = re.compile(r"[^\W_]+")
 _NEGATIONS = frozenset(

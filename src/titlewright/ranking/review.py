@@ -41,6 +41,8 @@ class Knowledge:
     fields: Fields | None = None
     #: Whether to offer titles that lead with the name of the text's own method.
     names: bool = False
+    #: Whether the lexicon is another model's.
+    borrowed: bool = False
 
 
 class RawReview:
@@ -96,7 +98,9 @@ class Review(RawReview):
         self._knowledge, self._case = knowledge, options.case or case
         self._asked = [*options.include, *filter(None, [options.start_with])]
         self._spellings, self._results = Spellings(text), Results(text)
-        self._support = Support(" ".join([text, *self._asked]), knowledge.lexicon)
+        self._support = Support(
+            " ".join([text, *self._asked]), knowledge.lexicon, borrowed=knowledge.borrowed
+        )
         self._chances = knowledge.word_model.chances(text) if knowledge.word_model else {}
         self._evidence: Evidence | None = None
         self._opening = words(first_sentence(text))

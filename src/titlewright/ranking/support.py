@@ -29,10 +29,14 @@ _STEM = 5
 
 
 class Support:
-    """One text as evidence for titles."""
+    """One text as evidence for titles.
 
-    def __init__(self, text: str, lexicon: Lexicon | None) -> None:
-        self._lexicon = lexicon
+    A `borrowed` lexicon is from another genre, and lacks some ordinary words: only those that
+    open a title, where a capital shows nothing, are taken for names.
+    """
+
+    def __init__(self, text: str, lexicon: Lexicon | None, *, borrowed: bool = False) -> None:
+        self._lexicon, self._borrowed = lexicon, borrowed
         self._text = text
         self._words = set(words(text))
         self._keys = set(map(singular, self._words))
@@ -93,7 +97,9 @@ class Support:
             return False
         if word[0].isupper() and not opens:
             return True
-        return self._lexicon is not None and not self._lexicon.is_ordinary(word)
+        if not self._lexicon or (self._borrowed and not opens and lower not in self._lexicon.index):
+            return False
+        return not self._lexicon.is_ordinary(word)
 
 
 def _folded(word: str) -> str:

@@ -1,4 +1,4 @@
-"""What training starts from: a Hugging Face encoder-decoder, or a Titlewright generator."""
+"""What training starts from: a Hugging Face model that writes text, or a Titlewright generator."""
 
 import os
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ import torch
 from ctranslate2.converters.transformers import _MODEL_LOADERS
 from huggingface_hub import try_to_load_from_cache
 from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
     AutoModelForSeq2SeqLM,
     AutoTokenizer,
     PreTrainedModel,
@@ -17,7 +19,7 @@ from transformers import (
 
 from titlewright.corpus.seen import load_seen
 from titlewright.errors import ModelError
-from titlewright.neural.settings import ADAPTER, BART_BASE, BART_BASE_REVISION, GeneratorSettings
+from titlewright.neural.settings import ADAPTER, GeneratorSettings, revision_of
 from titlewright.neural.weights import read_weights
 from titlewright.statistical.arrays import Array
 from titlewright.store import MANIFEST, built_in_names, open_model
@@ -41,7 +43,7 @@ class Base:
 
 def load_base(name: str) -> Base:
     if name not in built_in_names() and not Path(name, MANIFEST).exists():
-        return _pretrained(name, BART_BASE_REVISION if name == BART_BASE else "main")
+        return _pretrained(name, revision_of(name))
     folder = open_model(name)
     if folder.manifest.kind != "generator":
         raise ModelError(
@@ -63,13 +65,16 @@ def load_base(name: str) -> Base:
 def _pretrained(name: str, revision: str) -> Base:
     try:
         tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
-        model = AutoModelForSeq2SeqLM.from_pretrained(name, revision=revision, dtype=torch.float32)
+        two_stacks = AutoConfig.from_pretrained(name, revision=revision).is_encoder_decoder
+        loader = AutoModelForSeq2SeqLM if two_stacks else AutoModelForCausalLM
+        model = loader.from_pretrained(name, revision=revision, dtype=torch.float32)
     except Exception as error:  # The hub, the loaders and the tokenizers each have their own.
         cause = str(error).strip().partition("\n")[0].rstrip(".")
-        raise ModelError(f"Can't load '{name}' as an encoder-decoder: {cause}.") from error
-    if type(model.config).__name__ not in _MODEL_LOADERS:
+        raise ModelError(f"Can't load '{name}' as a model that writes text: {cause}.") from error
+    converter = _MODEL_LOADERS.get(type(model.config).__name__)
+    if not converter or not (two_stacks or converter.architecture_name == type(model).__name__):
         raise ModelError(
-            f"CTranslate2 can't run {model.config.model_type} models such as '{name}'."
+            f"CTranslate2 can't write text with {model.config.model_type} models such as '{name}'."
         )
     if not hasattr(tokenizer, "backend_tokenizer"):
         raise ModelError(f"'{name}' has a tokenizer that can't be saved as a tokenizer.json.")

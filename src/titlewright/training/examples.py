@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from transformers import PreTrainedTokenizerBase
 
@@ -21,6 +21,10 @@ _SORTED_BATCHES = 32
 class Example:
     source: list[int]
     target: list[int]
+    #: In place of a target: the score that a selector should give.
+    label: float = 0.0
+    #: The place of its pair among the training pairs.
+    number: int = 0
 
 
 Batch = list[Example]
@@ -31,21 +35,21 @@ def training_batches(
 ) -> list[Batch]:
     """Every batch of the run. The first `short_share` of the examples have shortened texts."""
     rng = random.Random(recipe.seed)
-    stream = [pair for _ in range(recipe.epochs) for pair in rng.sample(pairs, len(pairs))]
+    stream = [i for _ in range(recipe.epochs) for i in rng.sample(range(len(pairs)), len(pairs))]
     shortened = round(len(stream) * recipe.short_share)
-    examples = [
-        encode(
-            shorten(pair, tokenizer, recipe.short_tokens) if i < shortened else pair.text,
-            pair,
-            tokenizer,
-            recipe,
-        )
-        for i, pair in enumerate(stream)
-    ]
+    examples = []
+    for place, number in enumerate(stream):
+        pair = pairs[number]
+        text = shorten(pair, tokenizer, recipe.short_tokens) if place < shortened else pair.text
+        examples.append(replace(encode(text, pair, tokenizer, recipe), number=number))
+    return shuffled_batches(examples, recipe.batch_size, rng)
+
+
+def shuffled_batches(examples: Sequence[Example], size: int, rng: random.Random) -> list[Batch]:
+    """Batches of like length that keep roughly the order of `examples`."""
     batches: list[Batch] = []
-    window = recipe.batch_size * _SORTED_BATCHES
-    for start in range(0, len(examples), window):
-        group = batches_of_like_length(examples[start : start + window], recipe.batch_size)
+    for start in range(0, len(examples), size * _SORTED_BATCHES):
+        group = batches_of_like_length(examples[start : start + size * _SORTED_BATCHES], size)
         rng.shuffle(group)
         batches += group
     return batches
@@ -63,11 +67,20 @@ def encode(text: str, pair: Pair, tokenizer: PreTrainedTokenizerBase, recipe: Re
     and spends neither training nor beams on the authors' mixed case styles.
     """
     title = sentence_case(pair.title.rstrip(". "), Spellings(pair.text))
-    source = tokenizer(
-        recipe.prompt + " ".join(text.split()), truncation=True, max_length=recipe.input_tokens
-    )
-    target = tokenizer(text_target=title, truncation=True, max_length=recipe.title_tokens)
-    return Example(source["input_ids"], target["input_ids"])
+    if recipe.suffix:
+        ids = tokenizer(f" {title}", add_special_tokens=False)["input_ids"]
+        target = [*ids[: recipe.title_tokens - 1], tokenizer.eos_token_id]
+    else:
+        encoded = tokenizer(text_target=title, truncation=True, max_length=recipe.title_tokens)
+        target = encoded["input_ids"]
+    return Example(source_tokens(text, tokenizer, recipe), target)
+
+
+def source_tokens(text: str, tokenizer: PreTrainedTokenizerBase, recipe: Recipe) -> list[int]:
+    suffix: list[int] = tokenizer(recipe.suffix, add_special_tokens=False)["input_ids"]
+    room = recipe.input_tokens - len(suffix)
+    body = tokenizer(recipe.prompt + " ".join(text.split()), truncation=True, max_length=room)
+    return [*body["input_ids"], *suffix]
 
 
 def shorten(pair: Pair, tokenizer: PreTrainedTokenizerBase, budget: int) -> str:

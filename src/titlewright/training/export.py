@@ -37,6 +37,8 @@ def export(base: Base, folder: Path) -> None:
 
 def title_prefix(base: Base) -> str:
     """The special tokens with which the tokenizer opens every title."""
+    if not base.model.config.is_encoder_decoder:
+        return ""
     ids = base.tokenizer(text_target="a")["input_ids"]
     special = set(base.tokenizer.all_special_ids) - {base.tokenizer.unk_token_id}
     return " ".join(
@@ -74,8 +76,13 @@ def _convert(base: Base, target: Path) -> None:
             _save_pretrained(base, Path(merged))
             TransformersConverter(merged).convert(str(target), quantization="int8")
     tokenizer.save(str(target / TOKENIZER))
+    if model.config.is_encoder_decoder:
+        _set_start_token(base, target)
 
-    # mBART starts its decoder on a language's code, which only the tokenizer knows.
+
+def _set_start_token(base: Base, target: Path) -> None:
+    """mBART starts its decoder on a language's code, which only the tokenizer knows."""
+    model, tokenizer = base.model, base.tokenizer.backend_tokenizer
     labels = torch.tensor([base.tokenizer(text_target="a")["input_ids"]])
     config = json.loads((target / "config.json").read_bytes())
     config["decoder_start_token"] = tokenizer.id_to_token(int(decoder_inputs(model, labels)[0, 0]))

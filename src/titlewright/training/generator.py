@@ -1,7 +1,7 @@
 """`train generator`: from a corpus to a model folder."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -9,7 +9,6 @@ import numpy as np
 import torch
 import transformers
 
-from titlewright.cores import usable_cores
 from titlewright.corpus.cards import claim_folder, language_of, publish, usual_case
 from titlewright.corpus.sampling import sample
 from titlewright.corpus.seen import fingerprints, save_seen
@@ -20,15 +19,21 @@ from titlewright.neural.settings import BART_BASE, GeneratorSettings
 from titlewright.statistical.lexicon import Lexicon
 from titlewright.store import CHECKPOINT, MANIFEST, Manifest, digest
 from titlewright.training.base import Base, load_base
-from titlewright.training.examples import batches_of_like_length, encode, training_batches
+from titlewright.training.examples import (
+    batches_of_like_length,
+    encode,
+    source_tokens,
+    training_batches,
+)
 from titlewright.training.export import export, title_prefix
-from titlewright.training.loop import Loop, Progress, saved_progress
+from titlewright.training.loop import Companion, Loop, Progress, saved_progress
 from titlewright.training.network import prepare
 from titlewright.training.recipe import Recipe
 from titlewright.training.word_model import fit_word_model
 
 _VALIDATION_PAIRS = 100
 _WORD_MODEL_PAIRS = 20_000
+_TITLE_CUE = "\nTitle:"
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +53,27 @@ class Run:
     save_seconds: float = 120
 
 
-def train_generator(run: Run, recipe: Recipe) -> None:
+class Front:
+    """What stands between a text and the generator. This one leaves the text as it is."""
+
+    def fit(self, pairs: Sequence[Pair], validation: Sequence[Pair], device: str) -> None:
+        """Learn whatever `texts` needs."""
+
+    def texts(self, pairs: Sequence[Pair]) -> list[Pair]:
+        """The pairs, with the texts that the generator is to read."""
+        return list(pairs)
+
+    def companion(
+        self, pairs: Sequence[Pair], tokens: Callable[[str], list[int]]
+    ) -> Companion | None:
+        return None
+
+    def finish(self, folder: Path, manifest: Manifest) -> Manifest:
+        return manifest
+
+
+def train_generator(run: Run, recipe: Recipe, front: Front | None = None) -> None:
+    front = front or Front()
     transformers.logging.set_verbosity_error()
     device = _device(run.device)
     pairs = run.corpus.training_pairs(run.reserve)
@@ -59,10 +84,13 @@ def train_generator(run: Run, recipe: Recipe) -> None:
         base = load_base(run.base)
         recipe = _fitted(recipe, base)
         chosen = _unseen_first(pairs, base, run.limit, recipe.seed)
+        validation = _validation_pairs(run, pairs, chosen)
+        front.fit(chosen, validation, device)
         prepare(base.model, recipe, base.adapter)
         base.model.to(device)
-        progress = _learn(run, recipe, base, chosen, _validation_pairs(run, pairs, chosen))
-        _save(run, recipe, base, pairs, chosen, progress)
+        progress = _learn(run, recipe, base, chosen, validation, front)
+        manifest = _save(run, recipe, base, pairs, chosen, progress)
+        publish(run.folder, front.finish(run.folder, manifest))
         (run.folder / CHECKPOINT).unlink()
 
 
@@ -89,11 +117,11 @@ def _has_work_left(run: Run) -> bool:
 
 def _fitted(recipe: Recipe, base: Base) -> Recipe:
     """The recipe, with what the base model or its adapter dictates."""
-    positions = _positions(base)
+    recipe = replace(recipe, title_tokens=min(recipe.title_tokens, _positions(base) // 2))
     recipe = replace(
         recipe,
-        input_tokens=min(recipe.input_tokens, positions),
-        title_tokens=min(recipe.title_tokens, positions - 1),
+        input_tokens=min(recipe.input_tokens, _room(base, recipe)),
+        suffix="" if base.model.config.is_encoder_decoder else _TITLE_CUE,
     )
     if base.settings:
         recipe = replace(recipe, prompt=recipe.prompt or base.settings.prompt)
@@ -105,6 +133,11 @@ def _fitted(recipe: Recipe, base: Base) -> Recipe:
 
 def _positions(base: Base) -> int:
     return int(getattr(base.model.config, "max_position_embeddings", 1_000_000))
+
+
+def _room(base: Base, recipe: Recipe) -> int:
+    """The most tokens of a text. A decoder-only model keeps its title in the same window."""
+    return _positions(base) - recipe.title_tokens * (not base.model.config.is_encoder_decoder)
 
 
 def _unseen_first(pairs: list[Pair], base: Base, limit: int | None, seed: int) -> list[Pair]:
@@ -129,34 +162,25 @@ def _validation_pairs(run: Run, pairs: list[Pair], chosen: list[Pair]) -> list[P
 
 
 def _learn(
-    run: Run, recipe: Recipe, base: Base, pairs: list[Pair], validation: list[Pair]
+    run: Run, recipe: Recipe, base: Base, pairs: list[Pair], validation: list[Pair], front: Front
 ) -> Progress:
+    texts = front.texts(pairs)
     checkpoint = run.folder / CHECKPOINT
     identity = asdict(recipe) | {
         "base": base.source
         | {"adapter": digest(*(w.tobytes().hex() for w in base.adapter.values()))},
-        "pairs": digest(*(f"{pair.title}\n{pair.text}" for pair in pairs)),
+        "pairs": digest(*(f"{pair.title}\n{pair.text}" for pair in texts)),
     }
     progress = saved_progress(checkpoint) if checkpoint.exists() else Progress(identity)
     if changed := [key for key, value in identity.items() if progress.run.get(key) != value]:
         raise InputError(f"Can't resume {run.folder}: it began with other {', '.join(changed)}.")
-    loop = Loop(base.model, recipe, progress)
-    if checkpoint.exists():
-        loop.restore(checkpoint)
-        log.info("Resuming after %d pairs.", progress.pairs)
-
-    # On few cores, half a batch on each of two threads beats one batch on both. Dropout draws
-    # from one generator, so it repeats exactly only on one.
-    halves = base.model.device.type == "cpu" and not recipe.dropout and recipe.batch_size > 1
-    shards = 2 if halves else 1
-    torch.set_num_threads(max(1, usable_cores() // shards))
-    held_out = [encode(pair.text, pair, base.tokenizer, recipe) for pair in validation]
+    companion = front.companion(pairs, lambda text: source_tokens(text, base.tokenizer, recipe))
+    held_out = [encode(pair.text, pair, base.tokenizer, recipe) for pair in front.texts(validation)]
     log.info("Training on %d pairs, on the %s.", len(pairs), base.model.device.type.upper())
-    loop.run(
-        training_batches(pairs, base.tokenizer, recipe),
+    Loop(base.model, recipe, progress, companion=companion).run(
+        training_batches(texts, base.tokenizer, recipe),
         batches_of_like_length(held_out, 4),
         checkpoint,
-        shards=shards,
         save_seconds=run.save_seconds,
     )
     return progress
@@ -164,7 +188,7 @@ def _learn(
 
 def _save(
     run: Run, recipe: Recipe, base: Base, pairs: list[Pair], chosen: list[Pair], progress: Progress
-) -> None:
+) -> Manifest:
     log.info("Fitting the word model.")
     lexicon = Lexicon.fit((pair.title, pair.text) for pair in pairs)
     lexicon.save(run.folder)
@@ -175,10 +199,12 @@ def _save(
     save_seen(run.folder, generator=learnt, words=counted)
 
     settings = GeneratorSettings(
-        window=min(max(recipe.input_tokens, GeneratorSettings.window), _positions(base)),
+        window=min(max(recipe.input_tokens, GeneratorSettings.window), _room(base, recipe)),
         title_tokens=recipe.title_tokens,
         case=usual_case(pairs),
         prompt=recipe.prompt,
+        suffix=recipe.suffix,
+        decoder_only=not base.model.config.is_encoder_decoder,
         prefix=title_prefix(base),
         adapter_scale=recipe.alpha / recipe.rank,
     )
@@ -189,7 +215,7 @@ def _save(
         "recipe": asdict(recipe),
         "validation_loss": progress.curve,
     }
-    manifest = Manifest(
+    return Manifest(
         kind="generator",
         language=language_of(pairs),
         description=f"{base.source['name']}, fine-tuned on {len(learnt):,} titles.",
@@ -198,4 +224,3 @@ def _save(
         training=training,
         credits=list(dict.fromkeys([*base.credits, *run.credits])),
     )
-    publish(run.folder, manifest)

@@ -8,12 +8,14 @@ import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from transformers import PreTrainedModel
+from transformers.pytorch_utils import Conv1D
 
 from titlewright.statistical.arrays import Array
 from titlewright.training.recipe import Recipe
 from titlewright.training.steps import skip_padding_in_output_layer
 
-_ENCODER_LAYER = re.compile(r"\bencoder\.(?:layers|block)\.(\d+)\.")
+# The layers of an encoder, or of a decoder-only model.
+_LAYER = re.compile(r"(?:\bencoder\.(?:layers?|block)|^model\.layers|^transformer\.h)\.(\d+)\.")
 _LORA_WEIGHT = ".default.weight"
 
 
@@ -23,12 +25,17 @@ def prepare(model: PreTrainedModel, recipe: Recipe, adapter: Mapping[str, Array]
     layers = [
         name
         for name, module in model.named_modules()
-        if isinstance(module, torch.nn.Linear)
+        if isinstance(module, torch.nn.Linear | Conv1D)
         and module is not model.get_output_embeddings()
         and (f"{_stored(name)}.lora_A" in adapter or not (recipe.full or _is_frozen(name, recipe)))
     ]
     if layers:
-        config = LoraConfig(r=recipe.rank, lora_alpha=recipe.alpha, target_modules=layers)
+        config = LoraConfig(
+            r=recipe.rank,
+            lora_alpha=recipe.alpha,
+            target_modules=layers,
+            fan_in_fan_out=isinstance(model.get_submodule(layers[0]), Conv1D),
+        )
         inject_adapter_in_model(config, model)
     with torch.no_grad():
         for name, weight in adapter_weights(model).items():
@@ -40,7 +47,8 @@ def prepare(model: PreTrainedModel, recipe: Recipe, adapter: Mapping[str, Array]
     for name, weight in model.named_parameters():
         if _is_frozen(name, recipe):
             weight.requires_grad = False
-    skip_padding_in_output_layer(model)
+    if model.get_output_embeddings() is not None:
+        skip_padding_in_output_layer(model)
     model.train(recipe.dropout)
 
 
@@ -93,5 +101,5 @@ def _stored(name: str) -> str:
 
 
 def _is_frozen(name: str, recipe: Recipe) -> bool:
-    layer = _ENCODER_LAYER.search(name)
+    layer = _LAYER.search(name)
     return layer is not None and int(layer.group(1)) < recipe.frozen_layers

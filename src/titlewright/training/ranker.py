@@ -92,7 +92,8 @@ def graded(
 
     A title's gain is the mean of its ROUGE-1 and ROUGE-2 against the author's.
     """
-    rouge, found = Rouge(names=("rouge1", "rouge2")), []
+    rouge = Rouge(names=("rouge1", "rouge2"))
+    found: list[tuple[list[str], Group]] = []
     for pair, (passage, pool) in zip(pairs, pools, strict=True):
         described = dict(Review(passage.text, Options(), knowledge, "sentence").described(pool))
         gains = [sum(rouge.score(title, pair.title).values()) / 2 for title in described]

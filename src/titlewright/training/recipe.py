@@ -21,4 +21,6 @@ class Recipe:
     short_share: float = 0.0
     short_tokens: int = 144
     prompt: str = ""
+    #: Set for a decoder-only base, which writes the title after the text and this.
+    suffix: str = ""
     seed: int = 0

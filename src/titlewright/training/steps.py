@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextvars import ContextVar
+from typing import Protocol
 
 import torch
 from torch.nn.functional import cross_entropy, pad
@@ -21,8 +22,23 @@ def learning_rate_factor(step: int, steps: int) -> float:
     return min(1.0, (step + 1) / (steps * _WARM_UP), (steps - step) / (steps * _DECAY))
 
 
-def title_tokens(batch: Batch) -> int:
-    return sum(len(example.target) for example in batch)
+class Loss(Protocol):
+    """A loss, summed over a batch."""
+
+    def __call__(
+        self, model: PreTrainedModel, batch: Batch, *, bfloat16: bool = False
+    ) -> torch.Tensor: ...
+
+
+def terms(batch: Batch) -> int:
+    """How many terms a summed loss has: title tokens, or labelled sentences."""
+    return sum(len(example.target) or 1 for example in batch)
+
+
+def padded(rows: list[list[int]], value: int, device: torch.device) -> torch.Tensor:
+    """[batch, longest row]"""
+    tensors = [torch.tensor(row) for row in rows]
+    return pad_sequence(tensors, batch_first=True, padding_value=value).to(device)
 
 
 def skip_padding_in_output_layer(model: PreTrainedModel) -> None:
@@ -45,27 +61,29 @@ def decoder_inputs(model: PreTrainedModel, labels: torch.Tensor) -> torch.Tensor
 
 def summed_loss(model: PreTrainedModel, batch: Batch, *, bfloat16: bool = False) -> torch.Tensor:
     """Cross-entropy, summed over the batch's title tokens."""
-
-    def padded(rows: list[list[int]], value: int) -> torch.Tensor:  # [batch, longest row]
-        tensors = [torch.tensor(row) for row in rows]
-        return pad_sequence(tensors, batch_first=True, padding_value=value).to(model.device)
-
-    labels = padded([example.target for example in batch], _IGNORED)
+    if model.config.is_encoder_decoder:
+        sources = [example.source for example in batch]
+        labels = padded([example.target for example in batch], _IGNORED, model.device)
+        more = {"decoder_input_ids": decoder_inputs(model, labels)}
+    else:  # The text's own tokens are read, but not predicted.
+        sources = [example.source + example.target[:-1] for example in batch]
+        rows = [[_IGNORED] * (len(example.source) - 1) + example.target for example in batch]
+        labels, more = padded(rows, _IGNORED, model.device), {}
     real = labels != _IGNORED
     token = _real_positions.set(real)
     with torch.autocast(model.device.type, dtype=torch.bfloat16, enabled=bfloat16):
         logits = model(
-            input_ids=padded([example.source for example in batch], model.config.pad_token_id),
-            attention_mask=padded([[1] * len(example.source) for example in batch], 0),
-            decoder_input_ids=decoder_inputs(model, labels),
+            input_ids=padded(sources, model.config.pad_token_id or 0, model.device),
+            attention_mask=padded([[1] * len(source) for source in sources], 0, model.device),
             use_cache=False,
+            **more,
         ).logits  # [1, tokens, vocabulary]
     _real_positions.reset(token)
     return cross_entropy(logits.squeeze(0).float(), labels[real], reduction="sum")
 
 
 def backward(
-    model: PreTrainedModel, batch: Batch, pool: Executor, *, shards: int, bfloat16: bool
+    model: PreTrainedModel, batch: Batch, pool: Executor, loss: Loss, *, shards: int, bfloat16: bool
 ) -> float:
     """Set each trainable weight's gradient for `batch`, and return the mean loss.
 
@@ -74,8 +92,8 @@ def backward(
     weights = [weight for weight in model.parameters() if weight.requires_grad]
 
     def run(shard: Batch) -> tuple[float, Sequence[torch.Tensor]]:
-        loss = summed_loss(model, shard, bfloat16=bfloat16) / title_tokens(batch)
-        return loss.item(), torch.autograd.grad(loss, weights, materialize_grads=True)
+        share = loss(model, shard, bfloat16=bfloat16) / terms(batch)
+        return share.item(), torch.autograd.grad(share, weights, materialize_grads=True)
 
     parts = [batch[i::shards] for i in range(min(shards, len(batch)))]
     losses, gradients = zip(*pool.map(run, parts), strict=True)
@@ -85,16 +103,16 @@ def backward(
 
 
 def validation_loss(
-    model: PreTrainedModel, batches: Sequence[Batch], pool: Executor, *, bfloat16: bool = False
+    model: PreTrainedModel, batches: Sequence[Batch], pool: Executor, loss: Loss, *, bfloat16: bool
 ) -> float:
-    """Mean cross-entropy per title token."""
+    """The mean over title tokens, or over labelled sentences."""
 
     def run(batch: Batch) -> float:
         with torch.no_grad():
-            return summed_loss(model, batch, bfloat16=bfloat16).item()
+            return loss(model, batch, bfloat16=bfloat16).item()
 
     was_training = model.training
     model.eval()
     total = sum(pool.map(run, batches))
     model.train(was_training)
-    return total / sum(map(title_tokens, batches))
+    return total / sum(map(terms, batches))

@@ -1,0 +1,34 @@
+"""The title in a chat model's reply."""
+
+import re
+
+from titlewright.text.sentences import split_sentences
+from titlewright.text.words import count_words
+
+_REASONING = re.compile(
+    r"^.*</(?:think|thinking|reasoning)>|<(?:think|thinking|reasoning)>.*", re.S
+)
+_PREAMBLE = re.compile(
+    r"(?:(?:sure|certainly|of course|okay|ok|absolutely)[!,.]\s*)?"
+    r"(?:(?:here(?: is|['’]s| are)|how about|i (?:would )?suggest|the title\b)[^:\n]{0,100}:"
+    r"|\**(?:suggested |proposed |research )?(?:title|headline)\**:\**)?",
+    re.IGNORECASE,
+)
+_MARKED = re.compile(r"(\*\*|__|[*`\"'])(.+)\1\.?|“(.+)”\.?")
+_BULLET = re.compile(r"^(?:#+|[-*•]|1[.)])\s+")
+_REFUSAL = re.compile(r"I(?:['’]m| am) (?:sorry|unable)|I can(?:not|['’]t)|Sorry\b|As an AI")
+_LONGEST = 40
+
+
+def title_in(reply: str) -> str:
+    """Without reasoning, a preamble, emphasis or quotes. A summary or a refusal gives ""."""
+    text = _REASONING.sub("", reply).strip()
+    for _ in range(2):  # "Sure! Here it is:" and then "Title:"
+        text = _PREAMBLE.sub("", _BULLET.sub("", text), count=1).strip()
+    title, *rest = [line.strip() for line in text.splitlines() if line.strip()] or [""]
+    marked = title
+    while (found := _MARKED.fullmatch(title)) and (found[1] or "“") not in (found[2] or found[3]):
+        title = (found[2] or found[3]).strip()
+    statements = [part for part in split_sentences(title) if part.endswith(".")]
+    is_prose = len(statements) > 1 or (statements and rest and title == marked)
+    return "" if is_prose or count_words(title) > _LONGEST or _REFUSAL.match(title) else title

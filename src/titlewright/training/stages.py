@@ -1,0 +1,71 @@
+"""Selection and ordering over a corpus, with every score and state kept on a shelf."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from titlewright.corpus.splits import Pair
+from titlewright.neural.encoder import Encoder
+from titlewright.neural.ordering import in_order, orders, proxies
+from titlewright.neural.selection import Selector, best_places, open_encoder, sentences_of
+from titlewright.neural.settings import OrderedSettings
+from titlewright.progress import Meter
+from titlewright.statistical.arrays import Array
+from titlewright.store import file_digest
+from titlewright.training.scorer import Ordered
+from titlewright.training.shelf import Shelf
+
+_Item = TypeVar("_Item")
+
+
+class Stages:
+    def __init__(
+        self, selector: Path, settings: OrderedSettings, shelf: Shelf, device: str
+    ) -> None:
+        self._settings, self._shelf, self._device = settings, shelf, device
+        self._selector = Selector(selector, settings, workers=None, device=device)
+        self._selector_name = f"{file_digest(selector)} {settings.precision}"
+        self._encoders: dict[str, Encoder] = {}
+
+    def scores(self, text: str) -> Array:
+        """The selector's score for each sentence."""
+        return self._shelf.arrays(
+            self._selector_name, [text], lambda _: [self._selector.scores(sentences_of(text)[0])]
+        )[0]
+
+    def kept(self, text: str) -> list[str]:
+        sentences = sentences_of(text)[0]
+        return [sentences[i] for i in best_places(self.scores(text), self._settings.sentences)]
+
+    def choices(self, text: str, limit: int) -> list[str]:
+        """The kept sentences in each of up to `limit` orders, the original first."""
+        kept = self.kept(text)
+        return [in_order(kept, order) for order in orders(kept, limit)]
+
+    def states(self, texts: Sequence[str], precision: str) -> Array:
+        """The frozen encoder's first-token states: [texts, width]."""
+        settings = replace(self._settings, precision=precision)
+        if precision not in self._encoders:
+            self._encoders[precision] = open_encoder(settings, workers=None, device=self._device)
+        encoder = self._encoders[precision]
+        found = self._shelf.arrays(
+            f"{settings.encoder} {encoder.revision} {precision}",
+            texts,
+            lambda places: list(encoder.first_states([texts[i] for i in places])),
+        )
+        return np.stack(found)
+
+    def supervised(self, pair: Pair, limit: int, precision: str = "float32") -> Ordered:
+        """A text's proxies differ in the third decimal place, so training needs float32."""
+        states = self.states([pair.title, *self.choices(pair.text, limit)], precision)
+        return Ordered(states[1:], proxies(states[1:], states[0]))
+
+
+def metered(label: str, items: Sequence[_Item]) -> Iterator[_Item]:
+    with Meter(label, len(items), "texts") as meter:
+        for item in items:
+            yield item
+            meter.advance()

@@ -1,0 +1,11 @@
+"""Running the command line in the test's own process."""
+
+import pytest
+
+from titlewright.cli.app import main
+
+
+def exit_code(*arguments):
+    with pytest.raises(SystemExit) as stopped:
+        main([str(argument) for argument in arguments])
+    return stopped.value.code
