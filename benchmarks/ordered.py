@@ -98,7 +98,9 @@ def title_files(label, model, runs, pairs, place):
         file, start = place / f"{label}-{number}.txt", time.perf_counter()
         read = [replace(pair, text=text) for pair, text in zip(pairs, texts, strict=True)]
         journal = file.with_suffix(".journal")
-        pools = first_pools(generator, read, journal, model=loaded.revision, workers=usable_cores())
+        pools = first_pools(
+            generator, read, journal, model=loaded.revision, workers=usable_cores(), raw=True
+        )
         print(f"Generating, {label}: {(time.perf_counter() - start) / len(pairs):.2f} s a text")
         file.write_text("".join(f"{p[0].title if p else ''}\n" for _, p in pools), "utf-8")
         yield f"{label}={file}"

@@ -141,3 +141,9 @@ def test_any_model_can_be_steered(tiny, model):
     for title in (suggestion.title for suggestion in result.suggestions):
         assert title.startswith("Effects of ")
         assert usual not in title
+
+
+def test_a_title_that_the_budget_cut_is_given_only_raw(tiny_generator):
+    titler = Titler.load(f"{tiny_generator}:title_tokens=4")
+    assert titler.suggest(TEXTS[0], raw=True).suggestions[0].title.startswith("Effects of")
+    assert not any(s.title.startswith("Effects of ") for s in titler.suggest(TEXTS[0]).suggestions)

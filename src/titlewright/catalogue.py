@@ -97,7 +97,7 @@ def _prompted(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
     with needing("prompted"):
         from titlewright.neural.prompted import Prompted
 
-    return Prompted(folder), Knowledge()
+    return Prompted(folder), Knowledge(_lexicon(open_model(DEFAULT_MODEL)))
 
 
 def _channel(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:

@@ -42,7 +42,7 @@ def batch(cli):
 def test_every_record_and_field_survives(batch, tmp_path, suffix, cells):
     rows = [{"abstract": BEES, "=one": one, "two": two} for one, two in cells]
     written = batch(write_jsonl(tmp_path / "in.jsonl", rows), f"out{suffix}")
-    added = dict(zip(ADDED, [LEAD, "ok", ""], strict=True))
+    added = dict(zip(ADDED, [LEAD, "ok", "", ""], strict=True))
     back = [{name: value or "" for name, value in d.fields.items()} for d in read(written)]
     assert back == [row | added for row in rows]
 
@@ -165,7 +165,7 @@ def test_late_columns_types_and_long_cells_are_kept(batch, tmp_path):
         "suggested_title_2": "",
         "suggestion_status": "ok",
         "suggestion_note": "",
-        "suggestion_score": None,
+        "suggestion_score": "",
     }
     first, second = (d.fields for d in read(batch(source, "out.xlsx")))
     assert (first["n"], first["big"]) == (1, str(2**62))

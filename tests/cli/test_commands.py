@@ -22,7 +22,7 @@ def test_the_json_contract(cli, tiny_generator):
     ).json()
     assert list(line) == ["id", "model", "revision", "status", "suggestions", "notes"]
     assert (line["model"], len(line["revision"]), line["status"]) == (str(tiny_generator), 6, "ok")
-    assert list(line["suggestions"][0]) == ["title", "score", "warnings"]
+    assert list(line["suggestions"][0]) == ["title", "score", "warnings", "fit"]
 
 
 def test_a_text_from_a_file_a_pipe_or_a_flag(cli, tmp_path, monkeypatch):
@@ -66,6 +66,7 @@ def test_models_says_what_is_cached(cli, cache, tiny_adapter):
     listed = {model["name"]: model["ready"] for model in cli("models", "--format", "json").json()}
     assert listed == {
         "science": False,
+        "news": False,
         "channel": True,
         "channel-1999": True,
         "keywords": True,

@@ -103,9 +103,9 @@ def test_another_services_key_is_never_sent(endpoint, monkeypatch):
 
 def test_replies_pass_the_same_checks(endpoint):
     model, script, _ = endpoint
-    good = ["Wildflower Strips and Honeybee Colonies", "Neonicotinoids on Farms"]
-    script += map(said, ["Honeybee Colonies in Sweden", *good])
-    assert [s.title for s in Titler.load(model).suggest(BEES, n=2).suggestions] == good
+    good = ["Sparse Contact Graphs", "Fast Structure Prediction"]
+    script += map(said, ["Protein Folding in Sweden", *good])
+    assert [s.title for s in Titler.load(model).suggest(FOLDING, n=2).suggestions] == good
 
 
 def test_a_spent_budget_and_a_summary_fail_only_their_records(cli, endpoint, tmp_path):

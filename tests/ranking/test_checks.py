@@ -163,6 +163,7 @@ def test_titles_are_joined_only_where_they_share_two_words():
 
 
 def test_a_borrowed_lexicon_lets_unknown_verbs_pass_but_no_names():
-    support = Support("The mayor criticised the plan.", LEXICON, borrowed=True)
-    assert support.invented("Mayor denounces plan") == []
-    assert support.invented("Okafor denounces plan in sweden") == ["Okafor", "sweden"]
+    borrowing = Review(FOLDING, Options(), Knowledge(LEXICON, borrowed=True), "sentence")
+    titles = ["FastFold denounces dense attention", "Sparse Graphs Beat Okafor", "Graphs in sweden"]
+    assert [candidate.title for candidate in borrowing.passing(pool(*titles))] == titles[:1]
+    assert not review().passing(pool(*titles))

@@ -37,6 +37,7 @@ def check(
     """Say how well a title fits its text, or list a library's worst-fitting titles."""
     from titlewright.catalogue import load_checker
     from titlewright.formats.cells import to_json
+    from titlewright.ranking.checker import NO_TITLE
     from titlewright.store import open_model
 
     only, documents = inputs.documents(
@@ -56,8 +57,8 @@ def check(
         elif found.score is not None:
             _print_text(found, named=not only)
     if only and checks[0].score is None:
-        advice = "" if checks[0].title else " Give one with --title."
-        raise InputError(checks[0].notes[-1] + advice * ("no title" in checks[0].notes[-1]))
+        reason = checks[0].notes[-1]
+        raise InputError(f"{reason} Give one with --title." if reason == NO_TITLE else reason)
     if all(found.score is None for found in checks):
         raise InputError(f"No record of {file} could be checked. {checks[0].notes[-1]}")
 

@@ -78,13 +78,13 @@ class Decoder:
             passages, options, beam=1, num_hypotheses=n, return_alternatives=True, length_penalty=0
         )
 
-    def candidates(self, search: Search, origin: str) -> list[Candidate]:
+    def candidates(self, search: Search, origin: str, *, cut_too: bool = False) -> list[Candidate]:
         """The titles that ended within the budget, scored by their mean log-probability a token."""
         summed = origin == ALTERNATIVE
         return [
             Candidate(self._text(tokens), score / len(tokens) if summed else score, origin=origin)
             for tokens, score in self._finish(search)
-            if tokens[-1:] in ([self._end], ["?"])
+            if cut_too or tokens[-1:] in ([self._end], ["?"])
         ]
 
     def scores(self, passage: Passage, titles: Sequence[str]) -> list[float]:

@@ -49,7 +49,7 @@ class Generator(Method):
         ]
 
     def _pools(self, passage: Passage, options: Options, beams: Search, others: Search) -> Pools:
-        pool = self._decoder.candidates(beams, "beam")
+        pool = self._decoder.candidates(beams, "beam", cut_too=options.raw)
         if options.raw:
             yield pool
             return

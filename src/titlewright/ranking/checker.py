@@ -22,6 +22,7 @@ from titlewright.text.spellings import Spellings
 from titlewright.text.words import words
 
 MAX_TITLE_CHARACTERS = 1000
+NO_TITLE = "There is no title to check."
 # The log-odds are divided by this, so that good titles don't all round to 1.
 _TEMPERATURE = 3
 # What a title loses, in log-odds, for reversing the finding: its words can't show that.
@@ -100,4 +101,4 @@ class Checker:
 def _unusable(title: str) -> str | None:
     if len(title) > MAX_TITLE_CHARACTERS:
         return f"The title is longer than the limit of {MAX_TITLE_CHARACTERS:,} characters."
-    return None if words(title) else "There is no title to check."
+    return None if words(title) else NO_TITLE

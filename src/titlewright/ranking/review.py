@@ -21,7 +21,7 @@ from titlewright.text.cleaning import one_line
 from titlewright.text.names import own_name
 from titlewright.text.sentences import first_sentence
 from titlewright.text.spellings import Spellings
-from titlewright.text.words import has_term, term_pattern, words
+from titlewright.text.words import cased_words, has_term, term_pattern, words
 
 # A text under this many words gives a model too little to add any word of its own.
 _SPARSE_TEXT = 60
@@ -41,7 +41,7 @@ class Knowledge:
     fields: Fields | None = None
     #: Whether to offer titles that lead with the name of the text's own method.
     names: bool = False
-    #: Whether the lexicon is another model's.
+    #: Whether the lexicon is from another genre, and so lacks some ordinary words.
     borrowed: bool = False
 
 
@@ -98,9 +98,7 @@ class Review(RawReview):
         self._knowledge, self._case = knowledge, options.case or case
         self._asked = [*options.include, *filter(None, [options.start_with])]
         self._spellings, self._results = Spellings(text), Results(text)
-        self._support = Support(
-            " ".join([text, *self._asked]), knowledge.lexicon, borrowed=knowledge.borrowed
-        )
+        self._support = Support(" ".join([text, *self._asked]), knowledge.lexicon)
         self._chances = knowledge.word_model.chances(text) if knowledge.word_model else {}
         self._evidence: Evidence | None = None
         self._opening = words(first_sentence(text))
@@ -144,16 +142,17 @@ class Review(RawReview):
         for candidate in pool:
             title = sentence_case(self._support.respell(candidate.title), self._spellings)
             styled = self._styled(title, self._case, self._spellings)
-            if self._allows(styled, self._fault(title)):
+            if self._allows(styled, self._fault(title, candidate.title)):
                 warnings = candidate.warnings + self._warnings(title)
                 yield title, replace(candidate, title=styled, warnings=warnings)
 
-    def _fault(self, title: str) -> str | None:
+    def _fault(self, title: str, as_written: str) -> str | None:
         if fault := form_fault(title):
             return fault
         if words(title) == self._opening:
             return "echoed the first sentence"
-        if self._support.invented(title):
+        small = filter(str.islower, cased_words(as_written)) if self._knowledge.borrowed else ()
+        if self._support.invented(title, set(small)):
             return "held a name or number that the text lacks"
         if self._sparse and self._support.new_words(title):
             return "added words that so short a text can't support"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 
 from titlewright.statistical.lexicon import Lexicon
 from titlewright.text.spellings import is_coined
@@ -29,14 +30,10 @@ _STEM = 5
 
 
 class Support:
-    """One text as evidence for titles.
+    """One text as evidence for titles."""
 
-    A `borrowed` lexicon is from another genre, and lacks some ordinary words: only those that
-    open a title, where a capital shows nothing, are taken for names.
-    """
-
-    def __init__(self, text: str, lexicon: Lexicon | None, *, borrowed: bool = False) -> None:
-        self._lexicon, self._borrowed = lexicon, borrowed
+    def __init__(self, text: str, lexicon: Lexicon | None) -> None:
+        self._lexicon = lexicon
         self._text = text
         self._words = set(words(text))
         self._keys = set(map(singular, self._words))
@@ -58,15 +55,18 @@ class Support:
                 title = re.sub(rf"(?i)(?<![\w-]){word}\b", prefix + word, title)
         return title
 
-    def invented(self, title: str) -> list[str]:
-        """The names, acronyms, numbers and maths of a sentence-case title that the text lacks."""
+    def invented(self, title: str, trusted: Container[str] = ()) -> list[str]:
+        """The names, acronyms, numbers and maths of a sentence-case title that the text lacks.
+
+        A word that the lexicon doesn't know counts as a name, unless it is `trusted`.
+        """
         formulas = MATHS.findall(title) + _NUMBERED_NAME.findall(title)
         lacking = [formula for formula in formulas if _squeezed(formula) not in self._squeezed]
         lacking += [n for n in _NUMERAL.findall(title) if n.replace(",", "") not in self._numerals]
         lacking += [
             word
             for place, word in enumerate(cased_words(MATHS.sub(" ", title)))
-            if self._lacks(word) and self._is_specific(word, opens=place == 0)
+            if self._lacks(word) and self._is_specific(word, trusted, opens=place == 0)
         ]
         return lacking
 
@@ -88,7 +88,7 @@ class Support:
             return lower not in self._words and _NUMBER_WORDS[lower] not in self._numerals
         return not word.isdigit() and singular(lower) not in self._keys
 
-    def _is_specific(self, word: str, *, opens: bool) -> bool:
+    def _is_specific(self, word: str, trusted: Container[str], *, opens: bool) -> bool:
         """Whether `word` is a name, an acronym, a number or no known word at all."""
         lower = word.lower()
         if is_coined(word) or lower in _NUMBER_WORDS or any(map(str.isdigit, word)):
@@ -97,7 +97,7 @@ class Support:
             return False
         if word[0].isupper() and not opens:
             return True
-        if not self._lexicon or (self._borrowed and not opens and lower not in self._lexicon.index):
+        if not self._lexicon or (word in trusted and lower not in self._lexicon.index):
             return False
         return not self._lexicon.is_ordinary(word)
 

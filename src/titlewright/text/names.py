@@ -81,11 +81,12 @@ def expansion(text: str, acronym: str) -> str | None:
 
     This is the rule of Schwartz and Hearst (2003).
     """
-    found = re.search(rf"([^.;:,()]{{2,120}}) \({re.escape(acronym)}s?[);,]", text)
+    found = re.search(rf" \({re.escape(acronym)}s?[);,]", text)
     letters = [char for char in acronym.removesuffix("s").lower() if char.isalpha()]
     if not found or not letters:
         return None
-    before, place = found[1], len(found[1])
+    before = re.split(r"[.;:,()]", text[max(0, found.start() - 120) : found.start()])[-1]
+    place = len(before)
     for left, letter in reversed(list(enumerate(letters))):
         fitting = [
             i

@@ -25,7 +25,13 @@ log = logging.getLogger(__name__)
 
 
 def first_pools(
-    method: Method, pairs: Sequence[Pair], journal: Path, *, model: str, workers: int
+    method: Method,
+    pairs: Sequence[Pair],
+    journal: Path,
+    *,
+    model: str,
+    workers: int,
+    raw: bool = False,
 ) -> list[Pool]:
     """`model` names the generator and its settings, so that a journal is never another's."""
     passages = [method.read(pair.text) for pair in pairs]
@@ -35,7 +41,7 @@ def first_pools(
         log.info("Resuming after %d texts.", len(done))
 
     def work(batch: list[int]) -> list[tuple[int, list[Candidate]]]:
-        proposed = method.propose([passages[i] for i in batch], Options())
+        proposed = method.propose([passages[i] for i in batch], Options(raw=raw))
         return [(i, next(pools)) for i, pools in zip(batch, proposed, strict=True)]
 
     left = (i for i in range(len(pairs)) if i not in done)
