@@ -24,7 +24,7 @@ from titlewright.training.pools import first_pools
 from titlewright.training.ranker import graded, identity, unseen_pairs
 from titlewright.training.regression import fit_ranking
 
-PAIRS = 2000
+PAIRS = 1500
 
 corpus, journals = Corpus(Path(sys.argv[1]), group_column="field"), Path(sys.argv[2])
 folder = open_model(sys.argv[3] if len(sys.argv) > 3 else "science")

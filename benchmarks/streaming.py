@@ -23,6 +23,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("corpus", type=Path)
 parser.add_argument("--largest", type=int, default=1_000_000)
 parser.add_argument("--formats", nargs="+", default=["jsonl", "csv", "ris"])
+parser.add_argument("--only", choices=["reading", "memory"])
 arguments = parser.parse_args()
 documents = list(read(arguments.corpus / "validation.jsonl.gz"))
 
@@ -42,21 +43,29 @@ def write_library(path: Path, count: int) -> Path:
     return path
 
 
+def measure_reading(library: Path) -> None:
+    write_library(library, 3 * SMALLEST)
+    start = time.perf_counter()
+    rate = sum(1 for _ in read(library)) / (time.perf_counter() - start)
+    target(f"{library.suffix}: records read a second", rate, least=5000)
+
+
+def measure_memory(library: Path) -> None:
+    output, peaks = library.with_stem("out"), []
+    for size in (SMALLEST, arguments.largest):
+        cost = titlewright("batch", write_library(library, size), "-o", output, "-m", "lead")
+        peaks.append(cost.megabytes)
+        print(
+            f"{library.suffix}, {size:,}: {size / cost.seconds:,.0f} a second, {peaks[-1]:.0f} MB"
+        )
+    target(f"{library.suffix}: peak memory, largest over smallest", peaks[1] / peaks[0], most=1.2)
+
+
 describe_machine()
 for suffix in arguments.formats:
     with tempfile.TemporaryDirectory() as scratch:
-        library, output = Path(scratch, f"in.{suffix}"), Path(scratch, f"out.{suffix}")
-        write_library(library, 3 * SMALLEST)
-        start = time.perf_counter()
-        count = sum(1 for _ in read(library))
-        target(
-            f"{suffix}: records read a second", count / (time.perf_counter() - start), least=5000
-        )
-
-        peaks = []
-        for size in (SMALLEST, arguments.largest):
-            cost = titlewright("batch", write_library(library, size), "-o", output, "-m", "lead")
-            peaks.append(cost.megabytes)
-            print(f"{suffix}, {size:,}: {size / cost.seconds:,.0f} a second, {peaks[-1]:.0f} MB")
-        target(f"{suffix}: peak memory, largest over smallest", peaks[1] / peaks[0], most=1.2)
+        if arguments.only != "memory":
+            measure_reading(Path(scratch, f"in.{suffix}"))
+        if arguments.only != "reading":
+            measure_memory(Path(scratch, f"in.{suffix}"))
 finish()
