@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from titlewright.catalogue import load_model
+from titlewright.catalogue import load_checker, load_model
 from titlewright.cores import usable_cores
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.intervals import paired_test
 from titlewright.evaluation.overlap import Rouge
 from titlewright.evaluation.tables import p_value
-from titlewright.ranking.signals import GROUPS, SIGNALS
+from titlewright.ranking.signals import GROUPS, SIGNALS, ranked_score
 from titlewright.statistical.votes import Votes
 from titlewright.store import open_model
 from titlewright.text.words import count_words, words
@@ -30,18 +30,22 @@ corpus, journals = Corpus(Path(sys.argv[1]), group_column="field"), Path(sys.arg
 folder = open_model(sys.argv[3] if len(sys.argv) > 3 else "science")
 generator, knowledge = load_model(folder, usable_cores())
 channel, _ = load_model(open_model("channel"), 1)
+fields = load_checker(open_model("science")).fields
 rouge = Rouge(names=("rouge1", "rouge2"))
 journals.mkdir(exist_ok=True)
 
 
-def add_channel_scores(text, titles, rows):
-    """Method B's score a word, for titles that it didn't write."""
+def add_other_signals(text, titles, rows):
+    """Those that the ranker doesn't use: method B's score a word, and the length for the field."""
+    usual = fields.lengths(fields.guess(text))[1]
     choices = list(dict.fromkeys(word for title in titles for word in words(title)))
     step = channel.step(text, Votes(text, channel.model, channel.settings), choices)
     edge = len(choices)
     for title, row in zip(titles, rows, strict=True):
         path = np.array([edge, edge, *map(choices.index, words(title)), edge])
         row["channel"] = step(path[:-2], path[1:-1])[range(len(path) - 2), path[2:]].mean()
+        row["length"] = np.log(count_words(title) / usual)
+        row["excess"] = row["length"] ** 2
 
 
 def prepared(pairs, name):
@@ -51,7 +55,7 @@ def prepared(pairs, name):
     found = graded(pairs, pools, knowledge)
     for (passage, _), (titles, (rows, _)) in zip(pools, found, strict=True):
         if titles:
-            add_channel_scores(passage.text, titles, rows)
+            add_other_signals(passage.text, titles, rows)
     return pools, found
 
 
@@ -63,10 +67,10 @@ def scores(titles):
     return np.array(rows).T
 
 
-def chosen(names):
+def chosen(names, score=ranked_score):
     ranker = fit_ranking(training, names)
     return [
-        titles[int(np.argmax(list(map(ranker, rows))))] if titles else ""
+        titles[int(np.argmax([score(ranker, row) for row in rows]))] if titles else ""
         for titles, (rows, _) in found
     ]
 
@@ -79,6 +83,9 @@ pools, found = prepared(validation, "validation")
 systems = {"The ranker": chosen(SIGNALS)}
 for group, left_out in GROUPS.items():
     systems[f"… without {group}"] = chosen([name for name in SIGNALS if name not in left_out])
+systems["… without the cost of blemishes"] = chosen(SIGNALS, lambda ranker, row: ranker(row))
+systems["… with new words as a signal"] = chosen([*SIGNALS, "new_words"])
+systems["… with length for the field"] = chosen([*SIGNALS, "length", "excess"])
 systems["… with the channel score"] = chosen([*SIGNALS, "channel"])
 systems["The first beam"] = [pool[0].title if pool else "" for _, pool in pools]
 systems["The best candidate, by the author's title"] = [

@@ -67,7 +67,7 @@ def test_nothing_is_invented(science):
 def test_terms_outside_ascii_are_spelt_whole(science):
     text = "Patients in Łódź with β-thalassaemia and ferritin < 500 µg/L recovered sooner."
     for title in titles(science.suggest(text)):
-        assert set(content_words(title)) <= set(content_words(text)) | {"recovery"}
+        assert set(content_words(title)) <= set(content_words(text)) | {"recover", "recovery"}
         assert ("thalass" in title.lower()) == ("β-thalassaemia" in title)
 
 

@@ -81,13 +81,12 @@ def _generator(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
     if generator.settings.ranker:
         with folder.reading(RANKER):
             ranker = Linear.load(folder.files / RANKER, SIGNALS)
-    settings, fields = generator.settings, _fields(folder, lexicon)
+    settings = generator.settings
     return generator, Knowledge(
         lexicon,
         word_model,
         settings.fluency,
         ranker,
-        fields,
         names=settings.names,
         borrowed=bool(folder.manifest.shares),
     )

@@ -5,11 +5,13 @@ from samples import BEES, FOLDING
 
 from titlewright.options import Options
 from titlewright.ranking.choice import choose
-from titlewright.ranking.edits import joined, named
 from titlewright.ranking.extracts import WARNING, key_phrases
 from titlewright.ranking.form import form_fault, shorter_phrases
+from titlewright.ranking.linear import Linear
+from titlewright.ranking.naming import named
 from titlewright.ranking.review import Knowledge, Review
 from titlewright.ranking.support import Support
+from titlewright.ranking.word_model import WordModel
 from titlewright.records import Candidate
 from titlewright.statistical.lexicon import Lexicon
 from titlewright.store import open_model
@@ -152,14 +154,27 @@ def test_one_of_several_choices_leads_with_the_name():
     assert [title.startswith("FastFold: ") for title in chosen] == [False, True]
 
 
-def test_titles_are_joined_only_where_they_share_two_words():
-    found = joined(
-        pool("Fast protein folding on GPUs", "Sparse protein folding in bacteria", "Bees on GPUs")
-    )
-    assert {candidate.title for candidate in found} == {
-        "Fast protein folding in bacteria",
-        "Sparse protein folding on GPUs",
-    }
+def test_an_unknown_term_keeps_the_texts_ending():
+    support = Support("We counted Platanista gangetica, a river dolphin.", LEXICON)
+    assert support.respell("Platanista gangeticas dolphins") == "Platanista gangetica dolphins"
+
+
+def test_a_registry_gives_no_capitals():
+    text = f"{FOLDING} This was a trial. It is in Current Controlled Trials ISRCTN123."
+    (passed,) = review(text).passing(pool("FastFold: a controlled trial"))
+    assert passed.title == "FastFold: a controlled trial"
+
+
+def test_a_ranker_charges_for_repeated_and_unsupported_words():
+    science = open_model("science").files
+    knowledge = Knowledge(LEXICON, WordModel.load(science, LEXICON), ranker=Linear({}))
+    titles = [
+        "Predictors for predicting vaccine folds",
+        "Predictors of predictions",
+        "Sparse graphs",
+    ]
+    passed = Review(FOLDING, Options(), knowledge, "sentence").passing(pool(*titles))
+    assert [candidate.title for candidate in passed] == titles[::-1]
 
 
 def test_a_borrowed_lexicon_lets_unknown_verbs_pass_but_no_names():
@@ -167,3 +182,10 @@ def test_a_borrowed_lexicon_lets_unknown_verbs_pass_but_no_names():
     titles = ["FastFold denounces dense attention", "Sparse Graphs Beat Okafor", "Graphs in sweden"]
     assert [candidate.title for candidate in borrowing.passing(pool(*titles))] == titles[:1]
     assert not review().passing(pool(*titles))
+
+
+def test_a_design_or_a_negation_that_the_text_lacks_is_refused():
+    titles = ["FastFold: a randomised study", "Non-sparse graphs", "Effects of sparse graphs"]
+    (passed,) = review().passing(pool(*titles))
+    assert (passed.title, passed.warnings) == (titles[2], ())
+    assert review(f"{FOLDING} Proteins were drawn at random.").passing(pool(titles[0]))

@@ -5,7 +5,7 @@ from titlewright.ranking.claims import Results
 from titlewright.ranking.review import Knowledge, Review
 from titlewright.records import Candidate
 
-AIM = "Background: Taping reduces knee pain in athletes. We tested whether taping reduces knee pain in older adults. "
+AIM = "Background: Taping reduces knee pain in athletes. Tape is sold to reduce knee pain. We tested whether taping reduces knee pain in older adults. "
 NULL_RESULTS = [
     "Taping did not reduce knee pain.",
     "Taping didn't significantly reduce knee pain at six weeks.",

@@ -19,6 +19,8 @@ from titlewright.records import Candidate
 Search = Any
 #: The origin to give the candidates of `Decoder.alternatives`.
 ALTERNATIVE = "alternative"
+# A greedy search that runs longer than this is rambling.
+_ALTERNATIVE_TOKENS = 28
 
 
 class Decoder:
@@ -75,7 +77,13 @@ class Decoder:
         """Start searches for `n` titles that each open with another word."""
         # Their mean would leave the first token out, so they give the sum.
         return self.search(
-            passages, options, beam=1, num_hypotheses=n, return_alternatives=True, length_penalty=0
+            passages,
+            options,
+            beam=1,
+            tokens=_ALTERNATIVE_TOKENS,
+            num_hypotheses=n,
+            return_alternatives=True,
+            length_penalty=0,
         )
 
     def candidates(self, search: Search, origin: str, *, cut_too: bool = False) -> list[Candidate]:

@@ -1,6 +1,7 @@
 """Titles from an encoder-decoder: which searches to run, and in what order."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from titlewright.method import Method, Passage, Pools
 from titlewright.neural.causal import CausalDecoder
@@ -16,6 +17,7 @@ from titlewright.store import ModelFolder
 _BATCH, _BATCH_TOKENS = 8, 1500
 _ALTERNATIVES = 6
 _WIDE_BEAM = 12
+_AN_OPENING = 2
 
 
 class Generator(Method):
@@ -83,8 +85,7 @@ class Generator(Method):
 
     def _short(self, passage: Passage, options: Options) -> list[Candidate]:
         """The titles that the model ends by itself within about the caller's limits."""
-        words = min(options.max_words or 99, (options.max_chars or 999) // 6)
-        return self._wide(passage, options, _WIDE_BEAM, patience=4, tokens=words * 3 // 2 + 3)
+        return self._wide(passage, options, _WIDE_BEAM, patience=4, tokens=_budget(options))
 
     def _steered(self, passage: Passage, options: Options, titles: list[str]) -> Pools:
         """Terms to include go in first by a hint in the input, and then by force."""
@@ -101,14 +102,21 @@ class Generator(Method):
 
     def _finished(self, passage: Passage, options: Options, openings: list[str]) -> list[Candidate]:
         """Each opening as the model finishes it, best first."""
-        searches = [self._decoder.search([passage], options, beam=3, opening=o) for o in openings]
+        search = partial(self._decoder.search, [passage], options, tokens=_budget(options))
+        beam = _WIDE_BEAM if options.limits else 3
+        searches = [search(opening=opening, beam=beam, patience=2) for opening in openings]
         titles = []
-        for (search,) in searches:
-            found = [candidate.title for candidate in self._decoder.candidates(search, "forced")]
-            titles += sorted(found, key=lambda title: bool(options.unmet(title)))[:1]
+        for (started,) in searches:
+            found = [candidate.title for candidate in self._decoder.candidates(started, "forced")]
+            titles += sorted(found, key=lambda title: bool(options.unmet(title)))[:_AN_OPENING]
         scored = sorted(zip(self._decoder.scores(passage, titles), titles, strict=True))
         return [Candidate(title, score, origin="forced") for score, title in reversed(scored)]
 
 
 def _is_steered(options: Options) -> bool:
     return bool(options.include) or options.style in ("colon", "question")
+
+
+def _budget(options: Options) -> int:
+    """About as many tokens as the caller's limits leave room for."""
+    return min(options.max_words or 999, (options.max_chars or 9999) // 6) * 3 // 2 + 3

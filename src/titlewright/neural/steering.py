@@ -1,13 +1,14 @@
 """Beginnings of titles, and words to forbid, that steer a generator to a caller's wishes."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from titlewright.options import Options, style_of
 from titlewright.text.names import own_name
-from titlewright.text.words import CONJUNCTIONS, PREPOSITIONS, STOP_WORDS, singular
+from titlewright.text.words import CONJUNCTIONS, PREPOSITIONS, STOP_WORDS, count_words, singular
 
 _OPENINGS = 7
-_QUESTIONS = ("Does", "Do", "Can", "Is", "How does", "How do", "What")
+_QUESTIONS = ("Does", "Do", "Can", "Is", "How does", "How do", "Why do")
 
 
 def forbidden(options: Options) -> list[str]:
@@ -30,7 +31,13 @@ def style_openings(options: Options, titles: Sequence[str], text: str) -> list[s
         words = title.partition(": ")[0].rstrip("?.").split()
         ends = [i for i, word in enumerate(words) if i > 1 and word in PREPOSITIONS - {"of", "on"}]
         heads += [" ".join(words[:end]) for end in [*ends, len(words)]]
-    openings = (f"{head}:" for head in heads if head and head.split()[-1] not in STOP_WORDS)
+        runs = (list(run) for stop, run in groupby(words, _is_stop_word) if not stop)
+        heads += [" ".join(run[-3:]).rstrip(",") for run in runs if len(run) > 1]
+    room = (options.max_words or 99) / 2
+    fitting = (
+        h for h in heads if h and not _is_stop_word(h.split()[-1]) and count_words(h) <= room
+    )
+    openings = (f"{head.capitalize() if head.islower() else head}:" for head in fitting)
     return _usable(options, [f"{opening} x" for opening in openings], trim=" x")
 
 
@@ -55,6 +62,11 @@ def term_openings(options: Options, titles: Sequence[str]) -> list[str]:
     return _usable(options, openings)
 
 
+def _is_stop_word(word: str) -> bool:
+    return word.lower() in STOP_WORDS
+
+
 def _usable(options: Options, openings: list[str], trim: str = "") -> list[str]:
-    fitting = (o for o in dict.fromkeys(openings) if options.fits(o) and options.starts(o))
+    allowed = (opening for opening in dict.fromkeys(openings) if not options.avoided(opening))
+    fitting = (opening for opening in allowed if options.fits(opening) and options.starts(opening))
     return [opening.removesuffix(trim) for opening in fitting][:_OPENINGS]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from titlewright.method import Pools
-from titlewright.ranking.edits import leads_with
+from titlewright.ranking.naming import leads_with
 from titlewright.ranking.review import RawReview
 from titlewright.records import Candidate
 from titlewright.text.words import content_words

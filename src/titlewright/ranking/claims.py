@@ -135,8 +135,10 @@ def _reported(clause: str, sentence: str) -> Iterator[_Statement]:
         yield _Statement("any", True, about, sentence)
         return
     for place, token in enumerate(tokens):
-        if kind := _KINDS.get(token):
-            yield _Statement(kind, _is_negated(tokens, place), about, sentence)
+        negated, before = _is_negated(tokens, place), tokens[max(0, place - 2) : place]
+        is_purpose = before[-1:] == ["to"] and before[0] not in ("shown", "found", "proved")
+        if (kind := _KINDS.get(token)) and (negated or not is_purpose):
+            yield _Statement(kind, negated, about, sentence)
 
 
 def _claims(title: str) -> Iterator[_Statement]:

@@ -6,15 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from titlewright.options import Case, Options
-from titlewright.ranking import edits
 from titlewright.ranking.claims import Results
 from titlewright.ranking.form import form_fault, shorter_phrases
 from titlewright.ranking.linear import Linear, Signals
-from titlewright.ranking.signals import Evidence
+from titlewright.ranking.naming import named
+from titlewright.ranking.signals import Evidence, ranked_score
 from titlewright.ranking.support import Support
 from titlewright.ranking.word_model import WordModel
 from titlewright.records import Candidate
-from titlewright.statistical.fields import Fields
 from titlewright.statistical.lexicon import Lexicon
 from titlewright.text.casing import sentence_case, title_case
 from titlewright.text.cleaning import one_line
@@ -38,7 +37,6 @@ class Knowledge:
     #: With no ranker: the weight of the method's own score beside the word model's.
     weight: float = 1.0
     ranker: Linear | None = None
-    fields: Fields | None = None
     #: Whether to offer titles that lead with the name of the text's own method.
     names: bool = False
     #: Whether the lexicon is from another genre, and so lacks some ordinary words.
@@ -114,21 +112,15 @@ class Review(RawReview):
 
     def described(self, pool: Iterable[Candidate]) -> list[tuple[str, Signals]]:
         """The titles that pass, with the signals that a ranker learns from."""
-        checked = self._checked(self._widened(pool, ranked=True))
+        checked = self._checked(self._widened(pool))
         return [(found.title, self._signals(title, found)) for title, found in checked]
 
-    def _widened(self, given: Iterable[Candidate], *, ranked: bool = False) -> list[Candidate]:
-        """The pool with its edits. The first pool is the evidence for all."""
+    def _widened(self, given: Iterable[Candidate]) -> list[Candidate]:
+        """With its titles named and cut to fit. The first pool is the evidence for all."""
         pool = [replace(c, title=one_line(c.title).rstrip(".。 ")) for c in given]
-        knowledge, more = self._knowledge, []
-        if (ranked or knowledge.ranker) and knowledge.word_model and not self._evidence:
-            usual = knowledge.word_model.title_length
-            if fields := knowledge.fields:
-                usual *= fields.lengths(fields.guess(self.text))[1] / fields.lengths("")[1]
-            self._evidence = Evidence(self.text, pool, knowledge.word_model, self._chances, usual)
-            more += edits.joined(pool)
-        if self.name:
-            more += edits.named(pool, self.name)
+        if self._knowledge.word_model and not self._evidence:
+            self._evidence = Evidence(pool, self._knowledge.word_model, self._chances)
+        more = named(pool, self.name) if self.name else []
         return pool + more + list(self._cut_to_fit(pool + more))
 
     def _cut_to_fit(self, pool: Iterable[Candidate]) -> Iterator[Candidate]:
@@ -156,6 +148,8 @@ class Review(RawReview):
             return "held a name or number that the text lacks"
         if self._sparse and self._support.new_words(title):
             return "added words that so short a text can't support"
+        if self._support.misleads(title):
+            return "claimed a design or a negation that the text lacks"
         if self._results.against(title):
             return "reversed the text's finding"
         return None
@@ -167,7 +161,7 @@ class Review(RawReview):
     def _score(self, title: str, candidate: Candidate) -> float:
         knowledge = self._knowledge
         if knowledge.ranker:
-            return knowledge.ranker(self._signals(title, candidate))
+            return ranked_score(knowledge.ranker, self._signals(title, candidate))
         if not knowledge.word_model:
             return candidate.score
         overlap = knowledge.word_model.expected_f1(title, self._chances)

@@ -27,6 +27,15 @@ _VARIANTS = re.compile(
     r"(?<=\w[iy])z(?=e|ing|ation)|(?<=\w)[ao](?=e\w\w)|(?<=\w\wo)u(?=r)|l(?=l(?:ed|ing))"
 )
 _STEM = 5
+# Words that frame a title and add no fact.
+_FRAMING = frozenset(
+    "analysis approach effect evidence impact influence relationship role study use using".split()
+)
+# Words that state a fact about a study's design, or turn a term into its opposite.
+_WEIGHTY = frozenset(
+    """randomized randomised blind blinded placebo crossover prospective retrospective cohort
+    sectional multicenter multicentre meta non anti""".split()
+)
 
 
 class Support:
@@ -47,7 +56,12 @@ class Support:
 
         def as_in_text(word: str) -> str:
             known = word.lower() in self._words or len(word) < 4 or word.lower() in STOP_WORDS
-            return word if known else self._variants.get(_folded(word), word)
+            if known:
+                return word
+            forms = [word, singular(word), f"{word}s"]
+            if not (self._lexicon and self._lexicon.index.keys().isdisjoint(map(str.lower, forms))):
+                del forms[1:]  # Only a rare term, such as a species, may have no plural.
+            return next(filter(None, (self._variants.get(_folded(form)) for form in forms)), word)
 
         title = WORD.sub(lambda found: as_in_text(found.group()), title)
         for prefix, word in dict.fromkeys(_GREEK_PREFIX.findall(self._text)):
@@ -73,7 +87,14 @@ class Support:
     def new_words(self, title: str) -> list[str]:
         """Content words of which the text has no form."""
         found = (w for w in words(MATHS.sub(" ", title)) if len(w) > 2 and w not in STOP_WORDS)
-        return [word for word in dict.fromkeys(found) if not self._has_form_of(word)]
+        telling = (word for word in dict.fromkeys(found) if singular(word) not in _FRAMING)
+        return [word for word in telling if not self._has_form_of(word)]
+
+    def misleads(self, title: str) -> bool:
+        """Whether a new word claims a design, such as "randomised", or negates a term."""
+        weighty = (word for word in self.new_words(title) if word in _WEIGHTY)
+        # A text may hold the word inside another, as in "doubleblind".
+        return any(len(w) < _STEM or w[:_STEM] not in self._text.lower() for w in weighty)
 
     def _has_form_of(self, word: str) -> bool:
         stem = re.sub(r"(?<=\w{3})(?:ing|ed)$", "", singular(word))[:_STEM]

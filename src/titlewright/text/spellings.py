@@ -9,6 +9,8 @@ from titlewright.text.words import MATHS, STOP_WORDS, cased_words, singular
 
 # "MAIN RESULTS:" is a label of a structured abstract, not an acronym.
 _LABEL = re.compile(r"^[A-Z][A-Z ,&/()-]{2,40}:")
+# A trial's registry doesn't make "controlled trial" a name.
+_REGISTRY = re.compile(r"\b(?:Controlled|Clinical) Trials? (?=Regist|Number|ISRCTN|NCT)")
 _ABBREVIATED_SPECIES = re.compile(r"\b[A-Z]\. ([a-z]{3,})")
 
 
@@ -30,7 +32,7 @@ class Spellings:
         self.small_names: set[str] = set()
         self._forms: dict[str, Counter[str]] = defaultdict(Counter)
         self._capital: dict[object, bool] = {}
-        sentences = split_sentences(MATHS.sub("X", text))
+        sentences = split_sentences(_REGISTRY.sub("", MATHS.sub("X", text)))
         for sentence in sentences:
             for clause in _LABEL.sub("", sentence).split(": "):
                 self._add(cased_words(clause))

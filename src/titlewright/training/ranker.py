@@ -55,7 +55,6 @@ def train_ranker(
         assert knowledge.lexicon
         pools = first_pools(method, pairs, folder / POOLS, model=identity(base), workers=workers)
         fields = Fields.fit([(p.group, p.title, p.text) for p in everything], knowledge.lexicon)
-        knowledge = replace(knowledge, fields=fields)
         groups = [group for _, group in graded(pairs, pools, knowledge) if len(group[0]) > 1]
         if not groups:
             raise ModelError(f"'{base.name}' wrote too few usable titles to learn a ranker from.")
@@ -90,13 +89,14 @@ def graded(
 ) -> list[tuple[list[str], Group]]:
     """For each text, the titles that pass the checks, their signals and their gains.
 
-    A title's gain is the mean of its ROUGE-1 and ROUGE-2 against the author's.
+    A title's gain is three parts ROUGE-1 to one part ROUGE-2, against the author's.
     """
     rouge = Rouge(names=("rouge1", "rouge2"))
     found: list[tuple[list[str], Group]] = []
     for pair, (passage, pool) in zip(pairs, pools, strict=True):
         described = dict(Review(passage.text, Options(), knowledge, "sentence").described(pool))
-        gains = [sum(rouge.score(title, pair.title).values()) / 2 for title in described]
+        scores = (rouge.score(title, pair.title) for title in described)
+        gains = [0.75 * score["rouge1"] + 0.25 * score["rouge2"] for score in scores]
         found.append((list(described), (list(described.values()), gains)))
     return found
 
