@@ -118,6 +118,7 @@ def test_an_english_model_says_that_a_text_is_in_another_language(tiny, cli):
     ("wishes", "title", "met"),
     [
         ({"avoid": ["neural networks"]}, "A Neural-Network Study", False),
+        ({"avoid": ["FastFold"]}, "Fast Fold: Folding", False),
         ({"avoid": ["net"]}, "Networks", True),
         ({"start_with": "Fast"}, "FastFold Folds", False),
         ({"start_with": "FastFold:"}, "FastFold:", False),

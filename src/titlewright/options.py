@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Literal, TypedDict, get_args
 
 from titlewright.errors import UsageError
@@ -90,9 +91,10 @@ class Options:
         return [term for term in self.include if not has_term(title, term)]
 
     def avoided(self, title: str) -> str | None:
-        """A term to avoid that `title` holds, in the singular or the plural, hyphenated or not."""
-        held = _key(title)
-        return next((term for term in self.avoid if _key(term) in held), None)
+        """A term to avoid that `title` holds, singular or plural, however it is spaced."""
+        keys = _keys(title) if self.avoid else []
+        runs = {run for start in range(len(keys)) for run in accumulate(keys[start:])}
+        return next((term for term in self.avoid if "".join(_keys(term)) in runs), None)
 
     def starts(self, title: str) -> bool:
         """Whether `title` opens with the whole words asked for, and goes on."""
@@ -125,8 +127,8 @@ def style_of(title: str) -> Style | None:
     return None if "? " in prose else "plain"
 
 
-def _key(text: str) -> str:
-    return f" {' '.join(map(singular, words(text)))} "
+def _keys(text: str) -> list[str]:
+    return list(map(singular, words(text)))
 
 
 def _terms(given: Sequence[str], purpose: str) -> list[str]:

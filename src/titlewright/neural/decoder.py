@@ -128,7 +128,16 @@ class Decoder:
 
     def _suppressed(self, options: Options) -> list[list[str]]:
         marks = self._known(":", "?") if options.style == "plain" else []
-        return [[mark] for mark in marks] + list(map(self._tokens, forbidden(options)))
+        terms = list(filter(None, map(self._tokens, forbidden(options))))
+        return [[mark] for mark in marks] + terms + [way for t in terms for way in self._detours(t)]
+
+    def _detours(self, tokens: list[str]) -> list[list[str]]:
+        """Other ways into a word of several tokens: denied "FastFold", a model tries "FastFOLD"."""
+        rest = "".join(tokens[1:2])
+        starts = (rest[:end] for end in range(1, len(rest) + 1) if rest.isascii())
+        forms = {form for start in starts for form in (start, start.lower(), start.upper())}
+        spaced = self._tokens(f" {rest}")[:1] if forms else []
+        return [[tokens[0], token] for token in self._known(*sorted(forms)) + spaced]
 
     def _known(self, *tokens: str) -> list[str]:
         return [token for token in tokens if self.tokenizer.token_to_id(token) is not None]

@@ -28,7 +28,7 @@ def style_openings(options: Options, titles: Sequence[str], text: str) -> list[s
         return [options.start_with] if options.start_with else list(_QUESTIONS)
     heads = [name] if (name := own_name(text)) else []
     for title in titles[:3]:
-        words = title.partition(": ")[0].rstrip("?.").split()
+        words = max(title.rstrip("?.").split(": "), key=len).split()
         ends = [i for i, word in enumerate(words) if i > 1 and word in PREPOSITIONS - {"of", "on"}]
         heads += [" ".join(words[:end]) for end in [*ends, len(words)]]
         runs = (list(run) for stop, run in groupby(words, _is_stop_word) if not stop)
