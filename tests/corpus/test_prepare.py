@@ -12,6 +12,7 @@ from titlewright.corpus.filters import Embeddings, TfIdf
 from titlewright.corpus.sampling import sample
 from titlewright.corpus.splits import SPLITS, Pair
 from titlewright.corpus.stratify import assign_splits, key_terms
+from titlewright.neural.settings import MINILM
 
 
 def pile(count, length=40):
@@ -131,10 +132,13 @@ def test_token_limits_and_embeddings(prepare):
         "outside the text's token limits": 2,
         "outside the title's token limits": 1,
     }
-    near, far = Embeddings().cosines(
-        ["Flower margins help bees survive", "Bond yields fall"], [BEES] * 2
-    )
-    assert near > 0.5 > 0.2 > far
+
+    from sentence_transformers import SentenceTransformer
+
+    titles = ["Flower margins help bees survive", "Bond yields fall"]
+    *vectors, text = SentenceTransformer(MINILM, device="cpu").encode([*titles, BEES])
+    expected = [vector @ text for vector in vectors]
+    assert Embeddings().cosines(titles, [BEES] * 2) == pytest.approx(expected, abs=1e-4)
 
 
 def test_bad_input_names_its_cause(cli, tmp_path):
