@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from titlewright.options import Case, Options
 from titlewright.records import Candidate, Explanation
+from titlewright.text.sentences import split_sentences
 
 # Pools of candidates for one text. The first pool never depends on `Options.n`; the others
 # are made only when asked for.
@@ -19,6 +20,14 @@ class Passage:
     text: str
     tokens: Sequence[str] = ()
     notes: tuple[str, ...] = ()
+
+
+def first_characters(text: str, limit: int) -> Passage:
+    """The whole sentences within `limit` characters, with a note if any were left out."""
+    if len(text) <= limit:
+        return Passage(text)
+    kept = " ".join(split_sentences(text[:limit])[:-1]) or text[:limit]
+    return Passage(kept, notes=(f"The text was shortened to its first {len(kept):,} characters.",))
 
 
 class Method(ABC):

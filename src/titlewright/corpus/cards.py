@@ -1,6 +1,7 @@
 """What every trained model's folder says about itself."""
 
 import json
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,9 +9,11 @@ from titlewright.corpus.splits import Pair
 from titlewright.errors import OutputError
 from titlewright.files import make_folder, replacing
 from titlewright.options import Case
-from titlewright.store import CARD, Manifest
+from titlewright.store import CARD, MANIFEST, Manifest
 from titlewright.text.language import other_language
 from titlewright.text.words import STOP_WORDS, words
+
+log = logging.getLogger(__name__)
 
 
 def claim_folder(folder: Path) -> None:
@@ -18,6 +21,20 @@ def claim_folder(folder: Path) -> None:
     make_folder(folder)
     if any(not path.name.startswith(".") for path in folder.iterdir()):
         raise OutputError(f"{folder} is not empty: choose another folder, or empty it first.")
+
+
+def has_work_left(progress: Path, *, resume: bool) -> bool:
+    """Whether to train in the folder of `progress`, the file that an unfinished run leaves."""
+    folder = progress.parent
+    if progress.exists():
+        if not resume:
+            raise OutputError(f"{folder} holds an unfinished run: add --resume to go on with it.")
+    elif resume and (folder / MANIFEST).exists():
+        log.info("The training of %s is already finished.", folder)
+        return False
+    else:
+        claim_folder(folder)
+    return True
 
 
 def is_english(pairs: Sequence[Pair]) -> bool:

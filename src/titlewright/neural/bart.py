@@ -7,7 +7,7 @@ from typing import Any
 from ctranslate2 import specs
 from tokenizers import Tokenizer
 
-from titlewright.neural.filling import ACTIVATIONS, Filler, save_spec, vocabulary_of
+from titlewright.neural.filling import ACTIVATIONS, Filler, save_translator, vocabulary_of
 from titlewright.statistical.arrays import Array
 
 # BART's position table has two unused rows at its head.
@@ -43,12 +43,8 @@ def convert_bart(
         spec.decoder.projection.bias = bias.ravel()
 
     vocabulary = vocabulary_of(tokenizer, len(shared))
-    spec.register_source_vocabulary(vocabulary)
-    spec.register_target_vocabulary(vocabulary)
     spec.config.bos_token = vocabulary[config["bos_token_id"]]
-    spec.config.eos_token = vocabulary[config["eos_token_id"]]
-    spec.config.decoder_start_token = vocabulary[config["decoder_start_token_id"]]
-    save_spec(spec, vocabulary, target, precision)
+    save_translator(spec, vocabulary, config, target, precision)
 
 
 def _fill_layer(fill: Filler, spec: Any, name: str) -> None:

@@ -42,3 +42,14 @@ def save_spec(spec: Any, vocabulary: list[str], target: Path, precision: str) ->
     spec.validate()
     spec.optimize(quantization=precision)
     spec.save(str(target))
+
+
+def save_translator(
+    spec: Any, vocabulary: list[str], config: Mapping[str, Any], target: Path, precision: str
+) -> None:
+    """Save an encoder-decoder whose two sides share `vocabulary`."""
+    spec.register_source_vocabulary(vocabulary)
+    spec.register_target_vocabulary(vocabulary)
+    spec.config.eos_token = vocabulary[config["eos_token_id"]]
+    spec.config.decoder_start_token = vocabulary[config["decoder_start_token_id"]]
+    save_spec(spec, vocabulary, target, precision)

@@ -9,13 +9,12 @@ from urllib.parse import urlsplit
 import openai
 
 from titlewright.errors import InputError, ModelError
-from titlewright.method import Method, Passage, Pools
+from titlewright.method import Method, Passage, Pools, first_characters
 from titlewright.neural.replies import title_in
 from titlewright.options import Options
 from titlewright.records import Candidate
 from titlewright.store import ModelFolder
 from titlewright.text.cleaning import one_line
-from titlewright.text.sentences import split_sentences
 
 KEY = "TITLEWRIGHT_API_KEY"
 _REQUEST = "Write a short, formal, clear title for this research. Reply with the title alone."
@@ -65,11 +64,7 @@ class Prompted(Method):
         return 1
 
     def read(self, text: str) -> Passage:
-        if len(text) <= (limit := self.settings.characters):
-            return Passage(text)
-        kept = " ".join(split_sentences(text[:limit])[:-1]) or text[:limit]
-        note = f"The text was shortened to its first {len(kept):,} characters."
-        return Passage(kept, notes=(note,))
+        return first_characters(text, self.settings.characters)
 
     def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
         return [self._pools(passage.text, options) for passage in passages]

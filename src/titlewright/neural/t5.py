@@ -8,7 +8,7 @@ import numpy as np
 from ctranslate2 import specs
 from tokenizers import Tokenizer
 
-from titlewright.neural.filling import ACTIVATIONS, Filler, save_spec, vocabulary_of
+from titlewright.neural.filling import ACTIVATIONS, Filler, save_translator, vocabulary_of
 from titlewright.statistical.arrays import Array
 
 
@@ -45,13 +45,9 @@ def convert_t5(
     spec.decoder.projection.weight = weights["lm_head.weight"]
 
     vocabulary = vocabulary_of(tokenizer, len(shared))
-    spec.register_source_vocabulary(vocabulary)
-    spec.register_target_vocabulary(vocabulary)
     spec.config.bos_token = vocabulary[config["pad_token_id"]]
-    spec.config.eos_token = vocabulary[config["eos_token_id"]]
-    spec.config.decoder_start_token = vocabulary[config["decoder_start_token_id"]]
     spec.config.layer_norm_epsilon = config["layer_norm_epsilon"]
-    save_spec(spec, vocabulary, target, precision)
+    save_translator(spec, vocabulary, config, target, precision)
 
 
 def _fill_layer(fill: Filler, spec: Any, name: str) -> None:

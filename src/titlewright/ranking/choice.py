@@ -21,8 +21,8 @@ def choose(pools: Pools, review: RawReview, n: int) -> list[Candidate]:
         return pool[:1]
     for further in reviewed:
         pool += further
-        if len(_varied(pool, n, review.name)) == n:
-            break
+        if len(chosen := _varied(pool, n, review.name)) == n:
+            return chosen
     return _varied(pool, n, review.name)
 
 

@@ -94,9 +94,9 @@ class Review(RawReview):
     def __init__(self, text: str, options: Options, knowledge: Knowledge, case: Case) -> None:
         super().__init__(text, options)
         self._knowledge, self._case = knowledge, options.case or case
-        self._asked = [*options.include, *filter(None, [options.start_with])]
+        asked = [*options.include, *filter(None, [options.start_with])]
         self._spellings, self._results = Spellings(text), Results(text)
-        self._support = Support(" ".join([text, *self._asked]), knowledge.lexicon)
+        self._support = Support(" ".join([text, *asked]), knowledge.lexicon)
         self._chances = knowledge.word_model.chances(text) if knowledge.word_model else {}
         self._evidence: Evidence | None = None
         self._opening = words(first_sentence(text))

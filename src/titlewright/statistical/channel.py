@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from titlewright.method import Method, Passage, Pools
+from titlewright.method import Method, Passage, Pools, first_characters
 from titlewright.options import Options
 from titlewright.records import Candidate, Explanation
 from titlewright.statistical.arrays import Array
@@ -17,7 +17,6 @@ from titlewright.statistical.channel_model import ChannelModel
 from titlewright.statistical.channel_settings import ChannelSettings
 from titlewright.statistical.search import Step, beam_search
 from titlewright.statistical.votes import Votes
-from titlewright.text.sentences import split_sentences
 from titlewright.text.words import STOP_WORDS, join_words, words
 
 _FUNCTION_WORDS = 12
@@ -51,12 +50,7 @@ class Channel(Method):
         self._longest = min(_LONGEST, int(np.flatnonzero(self._usual > _RARE_LENGTH)[-1]))
 
     def read(self, text: str) -> Passage:
-        if len(text) <= _READ:
-            return Passage(text)
-        kept = " ".join(split_sentences(text[:_READ])[:-1]) or text[:_READ]
-        return Passage(
-            kept, notes=(f"The text was shortened to its first {len(kept):,} characters.",)
-        )
+        return first_characters(text, _READ)
 
     def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
         return [self._pools(passage.text, options) for passage in passages]

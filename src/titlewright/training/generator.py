@@ -9,15 +9,15 @@ import numpy as np
 import torch
 import transformers
 
-from titlewright.corpus.cards import claim_folder, language_of, publish, usual_case
+from titlewright.corpus.cards import has_work_left, language_of, publish, usual_case
 from titlewright.corpus.sampling import sample
 from titlewright.corpus.seen import fingerprints, save_seen
 from titlewright.corpus.splits import Corpus, Pair
-from titlewright.errors import InputError, OutputError, UsageError
+from titlewright.errors import InputError, UsageError
 from titlewright.files import exclusively, make_folder, remove_drafts
 from titlewright.neural.settings import BART_BASE, GeneratorSettings
 from titlewright.statistical.lexicon import Lexicon
-from titlewright.store import CHECKPOINT, MANIFEST, Manifest, digest
+from titlewright.store import CHECKPOINT, Manifest, digest
 from titlewright.training.base import Base, load_base
 from titlewright.training.examples import (
     batches_of_like_length,
@@ -79,7 +79,8 @@ def train_generator(run: Run, recipe: Recipe, front: Front | None = None) -> Non
     pairs = run.corpus.training_pairs(run.reserve)
     make_folder(run.folder)
     with exclusively(run.folder / ".lock", run.folder):
-        if not _has_work_left(run):
+        remove_drafts(run.folder / CHECKPOINT)
+        if not has_work_left(run.folder / CHECKPOINT, resume=run.resume):
             return
         base = load_base(run.base)
         recipe = _fitted(recipe, base)
@@ -98,21 +99,6 @@ def _device(name: str) -> str:
     if name == "cuda" and not torch.cuda.is_available():
         raise UsageError("There is no CUDA device that torch can use: leave out --device cuda.")
     return "cuda" if name != "cpu" and torch.cuda.is_available() else "cpu"
-
-
-def _has_work_left(run: Run) -> bool:
-    remove_drafts(run.folder / CHECKPOINT)
-    if (run.folder / CHECKPOINT).exists():
-        if not run.resume:
-            raise OutputError(
-                f"{run.folder} holds an unfinished run: add --resume to go on with it."
-            )
-    elif run.resume and (run.folder / MANIFEST).exists():
-        log.info("The training of %s is already finished.", run.folder)
-        return False
-    else:
-        claim_folder(run.folder)
-    return True
 
 
 def _fitted(recipe: Recipe, base: Base) -> Recipe:

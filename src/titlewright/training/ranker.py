@@ -1,6 +1,5 @@
 """`train ranker`: a generator's folder, with a ranker and what `check` needs. No torch."""
 
-import logging
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from titlewright.catalogue import load_model
-from titlewright.corpus.cards import claim_folder, publish
+from titlewright.corpus.cards import has_work_left, publish
 from titlewright.corpus.sampling import sample
 from titlewright.corpus.seen import fingerprints, load_seen, save_seen
 from titlewright.corpus.splits import Corpus, Pair
-from titlewright.errors import InputError, ModelError, OutputError
+from titlewright.errors import InputError, ModelError
 from titlewright.evaluation.lookalikes import lookalikes
 from titlewright.evaluation.overlap import Rouge
 from titlewright.files import exclusively, make_folder, remove, writing
@@ -29,8 +28,6 @@ from titlewright.training.pools import POOLS, Pool, first_pools
 from titlewright.training.regression import Group, fit_logistic, fit_ranking
 
 _LEAST_PAIRS = 20
-
-log = logging.getLogger(__name__)
 
 
 def train_ranker(
@@ -49,7 +46,7 @@ def train_ranker(
     pairs = unseen_pairs(everything, base, limit, seed)
     make_folder(folder)
     with exclusively(folder / ".lock", folder):
-        if not _has_work_left(folder, resume=resume):
+        if not has_work_left(folder / POOLS, resume=resume):
             return
         method, knowledge = load_model(base, workers)
         assert knowledge.lexicon
@@ -110,18 +107,6 @@ def _fit_belonging(pairs: Sequence[Pair], knowledge: Knowledge) -> Linear:
         own.append(fit.signals(pair.title))
         others.append(fit.signals(other))
     return fit_logistic(own, others, FIT_SIGNALS)
-
-
-def _has_work_left(folder: Path, *, resume: bool) -> bool:
-    if (folder / POOLS).exists():
-        if not resume:
-            raise OutputError(f"{folder} holds an unfinished run: add --resume to go on with it.")
-    elif resume and (folder / MANIFEST).exists():
-        log.info("The training of %s is already finished.", folder)
-        return False
-    else:
-        claim_folder(folder)
-    return True
 
 
 def _copy_model(base: ModelFolder, folder: Path) -> None:
