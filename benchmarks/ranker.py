@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from titlewright.catalogue import load_checker, load_model
-from titlewright.cores import usable_cores
+from titlewright.cores import Hardware, usable_cores
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.intervals import paired_test
 from titlewright.evaluation.overlap import Rouge
@@ -28,8 +28,8 @@ PAIRS = 1500
 
 corpus, journals = Corpus(Path(sys.argv[1]), group_column="field"), Path(sys.argv[2])
 folder = open_model(sys.argv[3] if len(sys.argv) > 3 else "science")
-generator, knowledge = load_model(folder, usable_cores())
-channel, _ = load_model(open_model("channel"), 1)
+generator, knowledge = load_model(folder, Hardware(usable_cores()))
+channel, _ = load_model(open_model("channel"), Hardware(1))
 fields = load_checker(open_model("science")).fields
 rouge = Rouge(names=("rouge1", "rouge2"))
 journals.mkdir(exist_ok=True)

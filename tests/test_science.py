@@ -10,6 +10,7 @@ from titlewright import Titler
 from titlewright.options import Options
 from titlewright.ranking.form import form_fault
 from titlewright.text.words import STOP_WORDS, content_words, words
+from titlewright.titler import pipeline_of
 
 pytestmark = pytest.mark.download
 
@@ -74,7 +75,7 @@ def test_terms_outside_ascii_are_spelt_whole(science):
 def test_titles_depend_on_neither_neighbours_nor_workers_nor_number(science):
     twin = BEES.replace("412", "37").replace("three", "four")  # equally long: the same batch
     texts = [" ".join(FOLDING.split()[:15]), BEES, twin, " ".join([FOLDING] * 4)]
-    assert len({len(science._method.read(text).tokens) for text in (BEES, twin)}) == 1
+    assert len({len(pipeline_of(science).method.read(text).tokens) for text in (BEES, twin)}) == 1
     alone = Titler.load("science", workers=1).suggest(BEES, n=3)
     assert list(science.suggest_many(texts, n=3))[1].suggestions == alone.suggestions
     assert science.suggest(BEES, n=1).suggestions == alone.suggestions[:1]

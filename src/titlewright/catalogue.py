@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from titlewright.cores import Hardware
 from titlewright.errors import ModelError, needing
 from titlewright.method import Method
 from titlewright.ranking.checker import Checker
@@ -20,27 +21,29 @@ if TYPE_CHECKING:
     from titlewright.neural.arranger import Arranger
 
 
-def load_model(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
+def load_model(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
     if folder.manifest.kind not in _KINDS:
         raise ModelError(
             f"The model in {folder.path} is of the kind '{folder.manifest.kind}', which this "
             "release doesn't know: upgrade Titlewright."
         )
-    return _KINDS[folder.manifest.kind](folder, workers)
+    return _KINDS[folder.manifest.kind](folder, hardware)
 
 
 def load_arranger(
-    folder: ModelFolder, selector: ModelFolder | None, workers: int
+    folder: ModelFolder, selector: ModelFolder | None, hardware: Hardware
 ) -> "Arranger | None":
     """Another model borrows only the selection: it learnt on sentences in their own order."""
     if not selector and folder.manifest.kind != "ordered":
         return None
     from titlewright.neural.arranger import Arranger
 
-    return Arranger(selector or folder, workers, reorder=not selector)
+    return Arranger(selector or folder, hardware, reorder=not selector)
 
 
-def load_checker(folder: ModelFolder, lexicon: Lexicon | None = None) -> Checker:
+def load_checker(
+    folder: ModelFolder, lexicon: Lexicon | None = None, word_model: WordModel | None = None
+) -> Checker:
     """The model's own knowledge of words. The default model's stands in for what it lacks."""
 
     def holding(file: str) -> ModelFolder:
@@ -49,7 +52,7 @@ def load_checker(folder: ModelFolder, lexicon: Lexicon | None = None) -> Checker
     lexicon = lexicon or _lexicon(holding(LEXICON))
     with holding(FIT).reading(FIT):
         belonging = Linear.load(holding(FIT).files / FIT, FIT_SIGNALS)
-    word_model = _word_model(holding(WORD_MODEL), lexicon)
+    word_model = word_model or _word_model(holding(WORD_MODEL), lexicon)
     language = holding(LEXICON).manifest.language
     return Checker(lexicon, word_model, belonging, _fields(folder, lexicon), language)
 
@@ -72,12 +75,12 @@ def _word_model(folder: ModelFolder, lexicon: Lexicon) -> WordModel:
         return WordModel.load(folder.files, lexicon)
 
 
-def _generator(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
+def _generator(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
     from titlewright.neural.generator import Generator
 
     lexicon = _lexicon(folder)
     word_model, ranker = _word_model(folder, lexicon), None
-    generator = Generator(folder, workers)
+    generator = Generator(folder, hardware)
     if generator.settings.ranker:
         with folder.reading(RANKER):
             ranker = Linear.load(folder.files / RANKER, SIGNALS)
@@ -92,14 +95,14 @@ def _generator(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
     )
 
 
-def _prompted(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
+def _prompted(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
     with needing("prompted"):
         from titlewright.neural.prompted import Prompted
 
     return Prompted(folder), Knowledge(_lexicon(open_model(DEFAULT_MODEL)))
 
 
-def _channel(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
+def _channel(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
     from titlewright.statistical.channel import Channel
     from titlewright.statistical.channel_model import CHANNEL, ChannelModel
     from titlewright.statistical.channel_settings import ChannelSettings
@@ -109,15 +112,15 @@ def _channel(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
         return Channel(ChannelModel.load(folder.files, lexicon), settings), Knowledge(lexicon)
 
 
-def _lead(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
+def _lead(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
     return Lead(folder.settings(BaselineSettings)), Knowledge()
 
 
-def _keywords(folder: ModelFolder, workers: int) -> tuple[Method, Knowledge]:
+def _keywords(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
     return Keywords(folder.settings(BaselineSettings), _lexicon(folder)), Knowledge()
 
 
-_KINDS: dict[str, Callable[[ModelFolder, int], tuple[Method, Knowledge]]] = {
+_KINDS: dict[str, Callable[[ModelFolder, Hardware], tuple[Method, Knowledge]]] = {
     "generator": _generator,
     "pretrained": _generator,
     "ordered": _generator,

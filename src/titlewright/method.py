@@ -1,7 +1,7 @@
 """The one protocol behind every way of proposing titles."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from titlewright.options import Case, Options
@@ -39,12 +39,28 @@ class Method(ABC):
     baseline = False
     case: Case = "title"
 
+    def batch_key(self, passage: Passage) -> int:
+        """Passages with one key may share a batch. Padding would change int8 output."""
+        return len(passage.tokens)
+
+    def loose_key(self, passage: Passage) -> int:
+        """As `batch_key`, but shared by passages of like length where padding changes nothing."""
+        return self.batch_key(passage)
+
     def batch_size(self, tokens: int) -> int:
         """How many passages of this length to take at once: a kill loses the batch in hand."""
         return 32
 
     def read(self, text: str) -> Passage:
         return Passage(text)
+
+    def condense(self, passage: Passage, chances: Mapping[str, float]) -> Passage:
+        """What `Options.fast` reads of a passage, given each word's chance of being in a title."""
+        return passage
+
+    def try_padding(self) -> None:
+        """Find out, in a few seconds, what `loose_key` may allow on this machine."""
+        return
 
     @abstractmethod
     def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:

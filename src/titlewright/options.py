@@ -28,6 +28,7 @@ class Keywords(TypedDict, total=False):
     start_with: str | None
     style: Style | None
     sentences: int | None
+    fast: bool
     raw: bool
     explain: bool
 
@@ -43,6 +44,7 @@ class Options:
     start_with: str | None = None
     style: Style | None = None
     sentences: int | None = None
+    fast: bool = False
     raw: bool = False
     explain: bool = False
 

@@ -2,31 +2,41 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from itertools import islice
-from typing import TypeVar
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
+from typing import Self, TypeVar
 
 _Item = TypeVar("_Item")
 _Output = TypeVar("_Output")
 
-# The first window is small, so that a lazy caller gets a result soon.
-_FIRST_WINDOW, _WINDOW = 16, 1024
+# How many later items one waits for. The first wait less, so that a lazy caller gets a result soon.
+_FIRST_WINDOW, _WINDOW = 16, 2048
 _WINDOW_WEIGHT = 16_000_000
 
 
-def windows(items: Iterable[_Item], weight: Callable[[_Item], int]) -> Iterator[list[_Item]]:
-    """Runs of `items`, bounded in number and in total weight."""
-    stream, size = iter(items), _FIRST_WINDOW
-    while True:
-        window, total = [], 0
-        for item in islice(stream, size):
-            window.append(item)
-            if (total := total + weight(item)) > _WINDOW_WEIGHT:
+def gathered(
+    items: Iterable[_Item],
+    key: Callable[[_Item], int],
+    size: Callable[[int], int],
+    weight: Callable[[_Item], int],
+) -> Iterator[list[_Item]]:
+    """`like_batches` of a stream. A batch leaves when it is full, or has waited long enough."""
+    waiting: dict[int, tuple[int, list[_Item]]] = {}  # oldest first, each with when it is due
+    load = 0
+    for number, item in enumerate(items):
+        due = number + min(_FIRST_WINDOW + 8 * number, _WINDOW) - 1
+        batch = waiting.setdefault(shared := key(item), (due, []))[1]
+        batch.append(item)
+        load += weight(item)
+        if len(batch) >= size(shared):
+            load -= sum(map(weight, batch))
+            yield waiting.pop(shared)[1]
+        while waiting:
+            oldest, (due, batch) = next(iter(waiting.items()))
+            if due > number and load <= _WINDOW_WEIGHT:
                 break
-        if not window:
-            return
-        yield window
-        size = min(size * 8, _WINDOW)
+            load -= sum(map(weight, batch))
+            yield waiting.pop(oldest)[1]
+    yield from (batch for _, batch in waiting.values())
 
 
 def like_batches(
@@ -43,20 +53,36 @@ def like_batches(
     ]
 
 
-def as_finished(
-    work: Callable[[_Item], list[_Output]], batches: list[_Item], workers: int
-) -> Iterator[_Output]:
-    """The outputs of `work` on every batch, as soon as each is ready."""
-    if workers == 1 or len(batches) == 1:
+class Crew:
+    """Threads that the stages of one job share. With one worker, the caller does the work."""
+
+    def __init__(self, workers: int) -> None:
+        self._pool = ThreadPoolExecutor(workers) if workers > 1 else None
+        self._ahead = 2 * workers
+
+    def as_finished(
+        self, work: Callable[[_Item], list[_Output]], batches: Iterable[_Item]
+    ) -> Iterator[_Output]:
+        """The outputs of `work` on every batch. The next batches are made while it runs."""
+        running: set[Future[list[_Output]]] = set()
         for batch in batches:
-            yield from work(batch)
-        return
-    pool = ThreadPoolExecutor(workers)
-    try:
-        for future in as_completed([pool.submit(work, batch) for batch in batches]):
+            if not self._pool:
+                yield from work(batch)
+                continue
+            running.add(self._pool.submit(work, batch))
+            patience = None if len(running) >= self._ahead else 0
+            done, running = wait(running, patience, FIRST_COMPLETED)
+            for future in done:
+                yield from future.result()
+        for future in as_completed(running):
             yield from future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
 
 
 def in_order(numbered: Iterable[tuple[int, _Output]]) -> Iterator[_Output]:

@@ -23,6 +23,8 @@ MANIFEST = "titlewright.json"
 CARD = "README.md"
 CHECKPOINT = "checkpoint.safetensors"
 DEFAULT_MODEL = "science"
+#: Its selector serves any model that is asked for a number of sentences and has none.
+SELECTOR_MODEL = "ordered"
 BUILT_IN = Path(__file__).parent / "models"
 
 _OVERRIDES = re.compile(r"(.+):(\w+=[^,=/\\]*(?:,\w+=[^,=/\\]*)*)")

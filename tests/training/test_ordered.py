@@ -13,9 +13,9 @@ from running import exit_code
 from samples import records, write_jsonl
 from tiny_models import save_base
 
-from titlewright import Document, Titler, UsageError
+from titlewright import Document, Titler
 from titlewright.neural.encoder import Encoder
-from titlewright.neural.ordering import orders, proxies
+from titlewright.neural.ordering import orders, pooled_states, proxies
 from titlewright.neural.selection import best_places
 from titlewright.store import open_model
 from titlewright.training import loop
@@ -142,6 +142,7 @@ def test_every_stage_learns(ordered):
     assert training["selector"]["validation_spearman"] > 0.6
     assert len(training["scorer"]["validation_kendall"]) == 5
     assert min(training["scorer"]["validation_kendall"]) > 0.2
+    assert min(training["scorer"]["fast_validation_kendall"]) > 0.2
     assert training["validation_loss"][-1][1] < training["validation_loss"][0][1]
 
 
@@ -181,8 +182,44 @@ def test_another_model_borrows_the_selector(ordered):
     assert f"{result.suggestions[0].title}." == UNSEEN[0]["key"]
     assert "first 500 sentences" in lead.suggest(f"{body} " * 9).notes[0]
     assert lead.revision != Titler.load("lead").revision
-    with pytest.raises(UsageError, match="ordered model"):
-        Titler.load("lead").suggest_many([body], sentences=1)
+
+
+def test_the_fast_scorer_reads_the_first_the_last_and_a_falling_sum():
+    states = np.array([[1.0, 4], [2, 4], [6, 4]])  # less their mean: -2, -1 and 3; and zeros
+    assert pooled_states(states, [(0, 1, 2), (2, 0, 1)]).tolist() == [
+        [-2, 0, 3, 0, -5, 0],
+        [3, 0, -1, 0, 4, 0],
+    ]
+
+
+def test_fast_encodes_each_sentence_once_and_repeats_itself(ordered, monkeypatch):
+    texts, read, states = [r["abstract"] for r in UNSEEN], [], Encoder.states
+    titler, alone = Titler.load(ordered, workers=2), Titler.load(ordered, workers=1)
+    expected = [alone.suggest(text, n=1, fast=True, explain=True) for text in texts]
+    monkeypatch.setattr(Encoder, "states", lambda e, s, n: read.extend(s) or states(e, s, n))
+    results = list(titler.suggest_many(texts, fast=True, explain=True))
+    assert len(read) == 4 * len(texts)
+    assert [(r.suggestions, r.sentences) for r in results] == [
+        (r.suggestions, r.sentences) for r in expected
+    ]
+    assert any([s.position for s in r.sentences if s.position] != [1, 2, 3] for r in results)
+
+
+def test_a_folder_from_before_the_fast_scorer_keeps_the_order_and_says_so(ordered, tmp_path):
+    (shutil.copytree(ordered, tmp_path / "old") / "fast_scorer.npz").unlink()
+    titler, text = Titler.load(tmp_path / "old"), UNSEEN[0]["abstract"]
+    assert titler.suggest(text) == Titler.load(ordered).suggest(text)
+    result = titler.suggest(text, fast=True, explain=True)
+    assert [s.position for s in result.sentences if s.position] == [1, 2, 3]
+    assert "no fast scorer" in result.notes[0]
+
+
+def test_each_stage_takes_its_own_number_of_pairs(cli, command, work, tmp_path):
+    counts = ["--selector-pairs", 30, "--scorer-pairs", 12, "--generator-pairs", 16]
+    assert cli(*command, "-o", tmp_path / "small", "--work", work, *counts).code == 0
+    training = open_model(tmp_path / "small").manifest.training
+    assert (training["selector"]["pairs"], training["scorer"]["pairs"]) == (30, 12)
+    assert training["validation_loss"][-1][0] == 16
 
 
 def test_a_second_run_computes_no_label_or_state_again(
@@ -217,7 +254,7 @@ def test_the_papers_joint_run_resumes_in_each_stage(cli, command, tmp_path, monk
     assert Titler.load(stopped).suggest(UNSEEN[0]["abstract"], raw=True).status == "ok"
 
 
-@pytest.mark.parametrize("file", ["selector.safetensors", "scorer.npz"])
+@pytest.mark.parametrize("file", ["selector.safetensors", "scorer.npz", "fast_scorer.npz"])
 def test_a_damaged_stage_is_named(cli, ordered, tmp_path, file):
     (shutil.copytree(ordered, tmp_path / "copy") / file).write_bytes(b"cut")
     assert file in cli("suggest", "--text", UNSEEN[0]["abstract"], "-m", tmp_path / "copy").error()

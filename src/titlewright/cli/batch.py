@@ -27,6 +27,7 @@ def batch(
     style: flags.Style = None,
     sentences: flags.Sentences = None,
     selector: flags.Selector = None,
+    fast: flags.Fast = False,
     raw: flags.Raw = False,
     fill_missing: Annotated[
         bool,
@@ -34,6 +35,7 @@ def batch(
     ] = False,
     resume: flags.Resume = False,
     workers: flags.Workers = None,
+    device: flags.Device = "cpu",
     text_column: flags.TextColumn = None,
     title_column: flags.TitleColumn = None,
 ) -> None:
@@ -56,6 +58,7 @@ def batch(
             start_with=start_with,
             style=style,
             sentences=sentences,
+            fast=fast,
             raw=raw,
         ),
         wanted=Wanted(text_column, title_column),
@@ -63,6 +66,8 @@ def batch(
         resume=resume,
     )
     with resumable():
-        counts = run_batch(job, lambda: Titler.load(model, workers=workers, selector=selector))
+        counts = run_batch(
+            job, lambda: Titler.load(model, workers=workers, selector=selector, device=device)
+        )
     tally = ", ".join(f"{counts[status]} {status}" for status in ("ok", "skipped", "failed"))
     tell(f"Wrote {output}: {tally}.")

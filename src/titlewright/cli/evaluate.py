@@ -47,9 +47,11 @@ def evaluate(
     ] = None,
     max_words: flags.MaxWords = None,
     max_chars: flags.MaxChars = None,
+    fast: flags.Fast = False,
     raw: flags.Raw = False,
     seed: flags.Seed = 0,
     workers: flags.Workers = None,
+    device: flags.Device = "cpu",
     output_format: flags.Format = "text",
     text_column: flags.TextColumn = None,
     title_column: flags.TitleColumn = None,
@@ -71,12 +73,13 @@ def evaluate(
         split=split,
         limit=limit,
         baseline=baseline,
-        options=Options(max_words=max_words, max_chars=max_chars, raw=raw),
+        options=Options(max_words=max_words, max_chars=max_chars, fast=fast, raw=raw),
         compatible=compatible,
         bertscore_model=bertscore_model if bertscore else None,
         bertscore_layer=bertscore_layer,
         seed=seed,
         workers=workers,
+        device=device,
     )
     if output:
         make_folder(output)

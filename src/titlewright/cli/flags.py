@@ -35,6 +35,10 @@ File = Annotated[
     str | None, Argument(metavar="[FILE|-]", help="A manuscript, or - for standard input.")
 ]
 Text = Annotated[str | None, Option(metavar="T", help="The text itself.")]
+Fast = Annotated[
+    bool, Option("--fast", help="Read the telling sentences only, and search less widely.")
+]
+Device = Annotated[Literal["cpu", "cuda"], Option(help="Where the model runs.")]
 Raw = Annotated[
     bool, Option("--raw", help="The model's own output: no checks, ranking or styling.")
 ]

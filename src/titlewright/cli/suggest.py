@@ -25,6 +25,7 @@ def suggest(
     style: flags.Style = None,
     sentences: flags.Sentences = None,
     selector: flags.Selector = None,
+    fast: flags.Fast = False,
     raw: flags.Raw = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the words or sentences behind a title.")
@@ -32,6 +33,7 @@ def suggest(
     output_format: flags.Format = "text",
     text_column: flags.TextColumn = None,
     workers: flags.Workers = None,
+    device: flags.Device = "cpu",
 ) -> None:
     """Suggest titles for one text or manuscript."""
     from titlewright.options import Options
@@ -49,6 +51,7 @@ def suggest(
         start_with=start_with,
         style=style,
         sentences=sentences,
+        fast=fast,
         raw=raw,
         explain=explain,
     )
@@ -57,7 +60,7 @@ def suggest(
     if only and output_format == "text" and (refused := refusal(only)):
         raise InputError(refused.notes[-1])  # at once: no model is loaded for this
 
-    titler = Titler.load(model, workers=workers, selector=selector)
+    titler = Titler.load(model, workers=workers, selector=selector, device=device)
     titled = False
     for result in in_order(results_as_finished(titler, enumerate(documents), options)):
         titled |= result.status == "ok"

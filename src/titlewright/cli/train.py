@@ -31,6 +31,9 @@ Bfloat16 = Annotated[
     bool, Option("--bfloat16", help="Mixed precision: faster where the hardware has it.")
 ]
 Device = Annotated[Literal["auto", "cpu", "cuda"], Option(help="Where to train.")]
+StagePairs = Annotated[
+    int | None, Option(min=1, metavar="N", help="This stage's pairs. Default: the preset's.")
+]
 SaveEvery = Annotated[float, Option(min=0, metavar="SECONDS", help="The time between checkpoints.")]
 
 
@@ -216,6 +219,9 @@ def ordered(
         ),
     ] = None,
     limit: flags.Limit = None,
+    selector_pairs: StagePairs = None,
+    scorer_pairs: StagePairs = None,
+    generator_pairs: StagePairs = None,
     reserve: Reserve = 0,
     work: Annotated[
         Path | None, Option(metavar="DIR", help="Keep the stages' work here, for other runs too.")
@@ -240,6 +246,9 @@ def ordered(
     plan = Plan(
         preset=replace(
             budget,
+            selector_pairs=selector_pairs or budget.selector_pairs,
+            scorer_pairs=scorer_pairs or budget.scorer_pairs,
+            generator_pairs=generator_pairs or limit or budget.generator_pairs,
             selector=replace(budget.selector, bfloat16=bfloat16, seed=seed),
             generator=replace(budget.generator, bfloat16=bfloat16, seed=seed),
             joint=budget.joint if joint is None else joint,
@@ -254,7 +263,7 @@ def ordered(
         corpus=Corpus(corpus, text_column, title_column),
         folder=folder,
         base=base,
-        limit=limit or budget.generator_pairs,
+        limit=limit or plan.preset.most_pairs,
         reserve=reserve,
         credits=credit or (),
         resume=resume,

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from titlewright import __version__
+from titlewright.cores import Device
 from titlewright.corpus.splits import Corpus, Pair
 from titlewright.errors import UsageError
 from titlewright.evaluation.bertscore import BertScore
@@ -45,6 +46,7 @@ class Study:
     bertscore_layer: int | None = None
     seed: int = 0
     workers: int | None = None
+    device: Device = "cpu"
 
 
 def evaluate(study: Study) -> Report:
@@ -65,7 +67,7 @@ def evaluate(study: Study) -> Report:
     runs = [
         e.source
         if isinstance(e.source, Run)
-        else run_model(e.source, pairs, study.options, study.workers)
+        else run_model(e.source, pairs, study.options, study.workers, study.device)
         for e in entries
     ]
     for warning in (warning for run in runs for warning in run.warnings):

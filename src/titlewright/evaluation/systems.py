@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from titlewright.cores import Device
 from titlewright.corpus.seen import fingerprints, load_seen
 from titlewright.corpus.splits import Pair
 from titlewright.errors import InputError
@@ -56,9 +57,13 @@ def open_entry(given: str, pairs: Sequence[Pair], count: int) -> Entry:
 
 
 def run_model(
-    folder: ModelFolder, pairs: Sequence[Pair], options: Options, workers: int | None
+    folder: ModelFolder,
+    pairs: Sequence[Pair],
+    options: Options,
+    workers: int | None,
+    device: Device,
 ) -> Run:
-    titler = Titler.load(folder.name, workers=workers)
+    titler = Titler.load(folder.name, workers=workers, device=device)
     titles = [""] * len(pairs)
     documents = enumerate(Document(id=pair.id, text=pair.text) for pair in pairs)
     start = time.perf_counter()

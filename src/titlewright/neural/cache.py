@@ -7,8 +7,6 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock
-
 from titlewright.errors import OutputError
 from titlewright.files import remove_drafts, replacing
 from titlewright.store import cache_folder
@@ -38,6 +36,8 @@ def cached(key: str, build: Callable[[Path], None]) -> Path:
     entry = entry_path(key)
     if is_cached(key):
         return entry
+    from filelock import FileLock  # slow to import
+
     try:
         entry.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{entry}.lock"):

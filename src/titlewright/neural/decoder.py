@@ -8,6 +8,7 @@ from typing import Any
 import ctranslate2
 from tokenizers import Tokenizer
 
+from titlewright.cores import Hardware
 from titlewright.errors import ModelError
 from titlewright.method import Passage
 from titlewright.neural.settings import CONFIG, TOKENIZER, GeneratorSettings
@@ -26,19 +27,23 @@ _ALTERNATIVE_TOKENS = 28
 class Decoder:
     _engine = ctranslate2.Translator
 
-    def __init__(self, path: Path, settings: GeneratorSettings, workers: int) -> None:
+    def __init__(self, path: Path, settings: GeneratorSettings, hardware: Hardware) -> None:
+        on_gpu = hardware.device == "cuda"
         try:
             # One thread a worker, over one copy of the weights: results never depend on how many.
             self._model = self._engine(
                 str(path),
+                device=hardware.device,
                 compute_type=settings.precision,
-                inter_threads=workers,
+                inter_threads=hardware.workers,
                 intra_threads=1,
                 max_queued_batches=-1,
             )
             self.tokenizer = Tokenizer.from_file(str(path / TOKENIZER))
             self._end = json.loads((path / CONFIG).read_bytes())["eos_token"]
         except Exception as error:  # The tokenizers library raises bare Exceptions.
+            if on_gpu:
+                raise _gpu_failure(error) from error
             raise ModelError(
                 f"The converted model in {path} is damaged ({error}). "
                 "Delete it if it is in the cache; otherwise copy or train the model again."
@@ -47,6 +52,11 @@ class Decoder:
         self.tokenizer.no_padding()
         self.tokenizer.encode_special_tokens = True  # "</s>" in a text is text
         self._prefix, self._longest = settings.prefix.split(), settings.title_tokens
+        if on_gpu:
+            try:  # CUDA's libraries are loaded only when they are first needed.
+                self.scores(Passage("", self._tokens("a text")), ["a title"])
+            except RuntimeError as error:
+                raise _gpu_failure(error) from error
 
     def search(
         self,
@@ -149,3 +159,7 @@ class Decoder:
     def _text(self, tokens: list[str]) -> str:
         ids = [i for i in map(self.tokenizer.token_to_id, tokens) if i is not None]
         return str(self.tokenizer.decode(ids)).strip()
+
+
+def _gpu_failure(error: Exception) -> ModelError:
+    return ModelError(f"The model can't run on this GPU ({error}): leave out --device cuda.")

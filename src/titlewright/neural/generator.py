@@ -1,20 +1,27 @@
 """Titles from an encoder-decoder: which searches to run, and in what order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
+from titlewright.cores import Hardware
 from titlewright.method import Method, Passage, Pools
 from titlewright.neural.causal import CausalDecoder
 from titlewright.neural.conversion import converted
 from titlewright.neural.decoder import ALTERNATIVE, Decoder, Search
 from titlewright.neural.settings import settings_of
 from titlewright.neural.steering import style_openings, term_openings
-from titlewright.neural.window import fit_window
+from titlewright.neural.window import condensed, fit_window
 from titlewright.options import Options
 from titlewright.records import Candidate
 from titlewright.store import ModelFolder
 
-_BATCH, _BATCH_TOKENS = 8, 1500
+# The most passages and tokens in a batch.
+_BATCHES = {"cpu": (16, 1500), "cuda": (128, 16_384)}
+# Passages whose lengths round up to the same multiple of this may be padded into one batch.
+_LIKE_LENGTHS = 64
+# Past these, matrix libraries split a sum in blocks, whose bounds padding moves.
+_TRIED_LENGTHS = (64, 128, 192, 256, 320)
+_TRIED_TEXT = "We compare 7 ways to title a paper, and find that short titles are read more. "
 _ALTERNATIVES = 6
 _WIDE_BEAM = 12
 _AN_OPENING = 2
@@ -24,27 +31,57 @@ class Generator(Method):
     """Beam search first; then, only if needed, searches that are wider, shorter or steered."""
 
     parallel = True
+    _pads_exactly = False
 
-    def __init__(self, folder: ModelFolder, workers: int) -> None:
-        self.settings = settings_of(folder)
+    def __init__(self, folder: ModelFolder, hardware: Hardware) -> None:
+        self.settings, self._device = settings_of(folder), hardware.device
         self.case = "title" if self.settings.case == "title" else "sentence"
         decoder = CausalDecoder if self.settings.decoder_only else Decoder
-        self._decoder = decoder(converted(folder), self.settings, workers)
+        self._decoder = decoder(converted(folder), self.settings, hardware)
+
+    def batch_key(self, passage: Passage) -> int:
+        pads = self._device == "cuda" and not self.settings.decoder_only
+        return _like_length(passage) if pads else len(passage.tokens)
+
+    def loose_key(self, passage: Passage) -> int:
+        pads = self._pads_exactly and len(passage.tokens) <= _TRIED_LENGTHS[-1]
+        return _like_length(passage) if pads else self.batch_key(passage)
+
+    def try_padding(self) -> None:
+        """With AVX-512, padding changes no bit of a beam search. With AVX2 it changes most."""
+        *body, end = self.read(_TRIED_TEXT * 30).tokens
+
+        def found(*lengths: int) -> list[Candidate]:
+            passages = [Passage("", [*body[: length - 1], end]) for length in lengths]
+            search = self._decoder.search(passages, Options(), beam=self.settings.beam, tokens=3)
+            return self._decoder.candidates(search[0], "beam", cut_too=True)
+
+        def is_exact(length: int) -> bool:
+            short = length - _LIKE_LENGTHS + 11
+            return length <= len(body) and found(short) == found(short, length)
+
+        self._pads_exactly = not self.settings.decoder_only and all(map(is_exact, _TRIED_LENGTHS))
 
     def batch_size(self, tokens: int) -> int:
-        return max(1, min(_BATCH, _BATCH_TOKENS // tokens))
+        passages, total = _BATCHES[self._device]
+        return max(1, min(passages, total // tokens))
 
     def read(self, text: str) -> Passage:
         settings, tokenizer = self.settings, self._decoder.tokenizer
         return fit_window(text, tokenizer, settings.window, settings.prompt, settings.suffix)
 
+    def condense(self, passage: Passage, chances: Mapping[str, float]) -> Passage:
+        tokenizer, window = self._decoder.tokenizer, self.settings.fast_window
+        return self.read(condensed(passage.text, tokenizer, window, chances))
+
     def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
-        beams = self._decoder.search(
-            passages, options, beam=self.settings.beam, patience=self.settings.patience
-        )
+        beam, patience = self.settings.beam, self.settings.patience
+        if options.fast:
+            beam, patience = min(beam, self.settings.fast_beam), 1
+        beams = self._decoder.search(passages, options, beam=beam, patience=patience)
         # Started now, so that an idle core works on them beside the beams.
         wanted = options.n > 1 and not options.raw and not _is_steered(options)
-        others = self._alternatives(passages, options) if wanted else [None] * len(passages)
+        others = [self._alternatives(passage, options) if wanted else None for passage in passages]
         return [
             self._pools(passage, options, first, second)
             for passage, first, second in zip(passages, beams, others, strict=True)
@@ -61,14 +98,15 @@ class Generator(Method):
         if _is_steered(options):
             yield from self._steered(passage, options, [candidate.title for candidate in pool])
             return
-        others = others or self._alternatives([passage], options)[0]
+        others = others or self._alternatives(passage, options)
         yield self._decoder.candidates(others, ALTERNATIVE)
         yield self._wide(passage, options, _WIDE_BEAM, patience=2)
         if options.n > _WIDE_BEAM:
             yield self._wide(passage, options, options.n, patience=2)
 
-    def _alternatives(self, passages: Sequence[Passage], options: Options) -> list[Search]:
-        return self._decoder.alternatives(passages, options, _ALTERNATIVES)
+    def _alternatives(self, passage: Passage, options: Options) -> Search:
+        """CTranslate2 searches for these one passage at a time, so a batch would gain nothing."""
+        return self._decoder.alternatives([passage], options, _ALTERNATIVES)[0]
 
     def _wide(
         self,
@@ -111,6 +149,10 @@ class Generator(Method):
             titles += sorted(found, key=lambda title: bool(options.unmet(title)))[:_AN_OPENING]
         scored = sorted(zip(self._decoder.scores(passage, titles), titles, strict=True))
         return [Candidate(title, score, origin="forced") for score, title in reversed(scored)]
+
+
+def _like_length(passage: Passage) -> int:
+    return len(passage.tokens) + -len(passage.tokens) % _LIKE_LENGTHS
 
 
 def _is_steered(options: Options) -> bool:

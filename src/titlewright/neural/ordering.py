@@ -12,6 +12,7 @@ from titlewright.statistical.arrays import Array, load_arrays, save_arrays
 from titlewright.store import digest
 
 SCORER = "scorer.npz"
+FAST_SCORER = "fast_scorer.npz"
 
 #: Places in a list of sentences.
 Order = tuple[int, ...]
@@ -46,6 +47,17 @@ def proxies(states: Array, title: Array) -> Array:
     return cosines
 
 
+def pooled_states(states: Array, choices: Sequence[Order]) -> Array:
+    """The fast scorer's stand-in for each order's state: [orders, 3 · width].
+
+    From the sentences' own states, less their mean: the first, the last, and a sum in which the
+    weights fall from 1 to -1.
+    """
+    placed = (states - states.mean(axis=0))[np.array(choices)]  # [orders, sentences, width]
+    falling = np.linspace(1, -1, len(states), dtype=np.float32)
+    return np.hstack([placed[:, 0], placed[:, -1], np.einsum("s,osw->ow", falling, placed)])
+
+
 class Scorer:
     """φ = Linear, ReLU, Linear on standardised states: one head for each training seed."""
 
@@ -64,9 +76,9 @@ class Scorer:
         scores: Array = np.maximum(standard @ hidden.T + hidden_bias, 0) @ output + output_bias
         return scores
 
-    def save(self, folder: Path) -> None:
-        save_arrays(folder / SCORER, self._arrays)
+    def save(self, file: Path) -> None:
+        save_arrays(file, self._arrays)
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        return cls(load_arrays(folder / SCORER))
+    def load(cls, file: Path) -> Self:
+        return cls(load_arrays(file))

@@ -43,9 +43,11 @@ class Selector:
         self._encoder = open_encoder(settings, tuning, workers=workers, device=device)
         self._encoder.truncate(SENTENCE_TOKENS)
 
-    def scores(self, sentences: Sequence[str]) -> Array:
-        states = self._encoder.first_states(sentences).astype(float)
-        scores: Array = states @ self._weight + self._bias
+    def states(self, sentences: Sequence[str]) -> Array:
+        return self._encoder.first_states(sentences)
+
+    def scores(self, states: Array) -> Array:
+        scores: Array = states.astype(float) @ self._weight + self._bias
         return scores
 
 

@@ -38,6 +38,9 @@ class GeneratorSettings:
     beam: int = 8
     #: The search goes on until `beam` times this many titles are finished.
     patience: int = 2
+    #: With `Options.fast`: the tokens of the sentences that are read, and the widest beam.
+    fast_window: int = 128
+    fast_beam: int = 4
     #: Whether the folder's learned ranker chooses among the titles.
     ranker: bool = False
     #: Without one: the weight of the generator's own score beside the word model's.
@@ -58,10 +61,10 @@ class GeneratorSettings:
     def __post_init__(self) -> None:
         if self.precision not in ("int8", "float32") or self.case not in ("title", "sentence"):
             raise ValueError("precision is int8 or float32, and case is title or sentence")
-        if not (1 <= self.beam <= 64 and 1 <= self.patience <= 8):
-            raise ValueError("beam is from 1 to 64, and patience from 1 to 8")
-        if not (self.window >= 16 and self.title_tokens >= 4):
-            raise ValueError("window is at least 16, and title_tokens at least 4")
+        if not (1 <= self.beam <= 64 and 1 <= self.fast_beam <= 64 and 1 <= self.patience <= 8):
+            raise ValueError("a beam is from 1 to 64, and patience from 1 to 8")
+        if not (min(self.window, self.fast_window) >= 16 and self.title_tokens >= 4):
+            raise ValueError("a window is at least 16, and title_tokens at least 4")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container
+from functools import lru_cache
 
 from titlewright.statistical.lexicon import Lexicon
 from titlewright.text.spellings import is_coined
@@ -26,6 +27,7 @@ _GREEK_PREFIX = re.compile(r"(?<!\w)([α-ωΑ-Ω]-)([^\W\d_]{3,})")
 _VARIANTS = re.compile(
     r"(?<=\w[iy])z(?=e|ing|ation)|(?<=\w)[ao](?=e\w\w)|(?<=\w\wo)u(?=r)|l(?=l(?:ed|ing))"
 )
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed)$")
 _STEM = 5
 # Words that frame a title and add no fact.
 _FRAMING = frozenset(
@@ -46,7 +48,7 @@ class Support:
         self._text = text
         self._words = set(words(text))
         self._keys = set(map(singular, self._words))
-        self._stems = {word[:_STEM] for word in self._keys}
+        self._stems = {word[:end] for word in self._keys for end in range(1, _STEM + 1)}
         self._variants = {_folded(word): word for word in reversed(cased_words(text))}
         self._numerals = {numeral.replace(",", "") for numeral in _NUMERAL.findall(text)}
         self._squeezed = _squeezed(text)
@@ -97,8 +99,7 @@ class Support:
         return any(len(w) < _STEM or w[:_STEM] not in self._text.lower() for w in weighty)
 
     def _has_form_of(self, word: str) -> bool:
-        stem = re.sub(r"(?<=\w{3})(?:ing|ed)$", "", singular(word))[:_STEM]
-        return any(known.startswith(stem) for known in self._stems)
+        return _ENDING.sub("", singular(word))[:_STEM] in self._stems
 
     def _lacks(self, word: str) -> bool:
         lower = word.lower()
@@ -123,6 +124,7 @@ class Support:
         return not self._lexicon.is_ordinary(word)
 
 
+@lru_cache(maxsize=1 << 14)
 def _folded(word: str) -> str:
     """One key for Łódź and Lodz, and for randomised and randomized."""
     letters = unicodedata.normalize("NFKD", word.lower().translate(str.maketrans("łøđ", "lod")))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Set
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -18,6 +19,7 @@ from titlewright.text.words import STOP_WORDS, cased_words, singular, words
 WORD_MODEL = "words.npz"
 #: The model learnt from this many characters of each text.
 READ = 4000
+_REMEMBERED = 512
 _CUE = re.compile(
     r"\b(?:we (?:propose|present|introduce|study|investigate|develop|report|describe)"
     r"|this (?:paper|work|study|article|note|trial)|here,? we|aim|purpose|objective)",
@@ -122,9 +124,10 @@ class WordModel:
         self._hidden = weights["hidden"], weights["hidden_bias"]
         self._output = weights["output"], weights["output_bias"]
         self.title_length = float(weights["title_length"])
+        #: For each singular word of a text, its chance of being in the title. Several steps ask.
+        self.chances = lru_cache(_REMEMBERED)(self._chances)
 
-    def chances(self, text: str) -> dict[str, float]:
-        """For each singular word of `text`, its chance of being in the title."""
+    def _chances(self, text: str) -> Mapping[str, float]:
         keys, features = word_features(text, self._lexicon)
         hidden = np.maximum(np.einsum("wf,fh->wh", features, self._hidden[0]) + self._hidden[1], 0)
         logits = np.einsum("wh,h->w", hidden, self._output[0]) + self._output[1]

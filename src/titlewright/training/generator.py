@@ -56,8 +56,9 @@ class Run:
 class Front:
     """What stands between a text and the generator. This one leaves the text as it is."""
 
-    def fit(self, pairs: Sequence[Pair], validation: Sequence[Pair], device: str) -> None:
-        """Learn whatever `texts` needs."""
+    def fit(self, pairs: list[Pair], validation: Sequence[Pair], device: str) -> list[Pair]:
+        """Learn whatever `texts` needs, and return the pairs that the generator is to learn."""
+        return pairs
 
     def texts(self, pairs: Sequence[Pair]) -> list[Pair]:
         """The pairs, with the texts that the generator is to read."""
@@ -86,7 +87,7 @@ def train_generator(run: Run, recipe: Recipe, front: Front | None = None) -> Non
         recipe = _fitted(recipe, base)
         chosen = _unseen_first(pairs, base, run.limit, recipe.seed)
         validation = _validation_pairs(run, pairs, chosen)
-        front.fit(chosen, validation, device)
+        chosen = front.fit(chosen, validation, device)
         prepare(base.model, recipe, base.adapter)
         base.model.to(device)
         progress = _learn(run, recipe, base, chosen, validation, front)

@@ -10,7 +10,7 @@ from typing import Any
 from titlewright.corpus.splits import Pair
 from titlewright.errors import InputError
 from titlewright.files import make_folder, remove, replacing
-from titlewright.neural.ordering import Scorer, in_order, random_order
+from titlewright.neural.ordering import FAST_SCORER, SCORER, Scorer, in_order, random_order
 from titlewright.neural.selection import SELECTOR, open_encoder, sentences_of
 from titlewright.neural.settings import OrderedSettings
 from titlewright.statistical.arrays import Array
@@ -26,6 +26,9 @@ from titlewright.training.stages import Stages, metered
 SHELF = "shelf.sqlite"
 _SEEDS = 5
 _HELD_OUT_ORDERS = 30
+# The most texts that the fast scorer learns from in a joint run, which holds them all in memory.
+_FAST_TEXTS = 2000
+_PUBLISHED_SEARCH = {"beam": 4, "patience": 1, "fast_beam": 4}
 _OWN_SETTINGS = ("encoder", "encoder_revision", "sentences", "orders", "order", "selector_scale")
 
 log = logging.getLogger(__name__)
@@ -58,8 +61,9 @@ class _Stages(Front):
         self._joint = plan.preset.joint and self._learns_order
         self._facts: dict[str, Any] = {}
         self._heads: list[Head] = []
+        self._fast_heads: list[Head] = []
 
-    def fit(self, pairs: Sequence[Pair], validation: Sequence[Pair], device: str) -> None:
+    def fit(self, pairs: list[Pair], validation: Sequence[Pair], device: str) -> list[Pair]:
         make_folder(self._work)
         recipe, shelf = self._preset.selector, Shelf(self._work / SHELF)
         settings = replace(self._plan.settings, selector_scale=recipe.alpha / recipe.rank)
@@ -84,17 +88,31 @@ class _Stages(Front):
             "validation_spearman": rank_correlation(scores, held_out),
         }
         if self._learns_order:
-            self._held_out = self._supervised(validation[:_HELD_OUT_ORDERS], settings.orders)
+            count = min(_HELD_OUT_ORDERS, 1 + (self._preset.scorer_pairs or len(pairs)) // 10)
+            self._held_out = self._supervised(validation[:count], settings.orders)
+            self._fast_held_out = self._pooled(validation, self._held_out)
         if self._learns_order and not self._joint:
             self._fit_scorer(pairs[: self._preset.scorer_pairs])
+        return pairs[: self._preset.generator_pairs]
 
     def _fit_scorer(self, pairs: Sequence[Pair]) -> None:
-        texts = [t for t in self._supervised(pairs, self._settings.orders) if len(t.proxies) > 1]
-        if not texts:
-            raise InputError("No text has two sentences, so no order can be learnt.")
-        log.info("Training the order scorer on %d texts.", len(texts))
-        self._heads = [fit_head(texts, self._seed * _SEEDS + i) for i in range(_SEEDS)]
+        texts = self._supervised(pairs, self._settings.orders)
+        log.info("Training the order scorers on %d texts.", len(texts))
+        self._heads = self._fitted(texts, _SEEDS)
+        self._fast_heads = self._fitted(self._pooled(pairs, texts), _SEEDS)
         self._facts["scorer"] = {"pairs": len(texts)}
+
+    def _fitted(self, texts: Sequence[Ordered], seeds: int) -> list[Head]:
+        if not (telling := [text for text in texts if len(text.proxies) > 1]):
+            raise InputError("No text has two sentences, so no order can be learnt.")
+        return [fit_head(telling, self._seed * _SEEDS + i) for i in range(seeds)]
+
+    def _pooled(self, pairs: Sequence[Pair], texts: Sequence[Ordered]) -> list[Ordered]:
+        """`texts`, which are of the first `pairs`, with the fast scorer's states."""
+        return [
+            replace(text, states=self._stages.pooled(pair.text, len(text.proxies)))
+            for pair, text in zip(pairs, texts, strict=False)
+        ]
 
     def _supervised(self, pairs: Sequence[Pair], limit: int) -> list[Ordered]:
         return [self._stages.supervised(pair, limit) for pair in metered("Encoding orders", pairs)]
@@ -119,6 +137,7 @@ class _Stages(Front):
         texts = self._supervised(pairs, limit)
         sources = [list(map(tokens, self._stages.choices(pair.text, limit))) for pair in pairs]
         self._heads = [Head(texts, self._seed)]
+        self._fast_heads = self._fitted(self._pooled(pairs, texts[:_FAST_TEXTS]), 1)
         self._facts["scorer"] = {"pairs": len(texts), "joint": True}
         return Joint(self._heads[0], texts, sources)
 
@@ -126,17 +145,26 @@ class _Stages(Front):
         with replacing(folder / SELECTOR) as draft:
             shutil.copyfile(self._selector, draft)
         if self._heads:
-            (scorer := as_scorer(self._heads)).save(folder)
-            taus = [kendall_tau(scorer, head, self._held_out) for head in range(len(scorer))]
-            self._facts["scorer"]["validation_kendall"] = taus
+            self._facts["scorer"] |= {
+                "validation_kendall": _saved(self._heads, folder / SCORER, self._held_out),
+                "fast_validation_kendall": _saved(
+                    self._fast_heads, folder / FAST_SCORER, self._fast_held_out
+                ),
+            }
         own = {name: getattr(self._settings, name) for name in _OWN_SETTINGS}
         return replace(
             manifest,
             kind="ordered",
             description=f"Select, order, generate: {manifest.description}",
-            settings=manifest.settings | own | {"beam": 4, "patience": 1},  # as published
+            settings=manifest.settings | own | _PUBLISHED_SEARCH,
             training=manifest.training | self._facts,
         )
+
+
+def _saved(heads: Sequence[Head], file: Path, held_out: Sequence[Ordered]) -> list[float | None]:
+    """Save a scorer, and return each head's Kendall tau."""
+    (scorer := as_scorer(heads)).save(file)
+    return [kendall_tau(scorer, head, held_out) for head in range(len(scorer))]
 
 
 def _labelled(pairs: Sequence[Pair], labels: Sequence[Array]) -> Labelled:

@@ -13,7 +13,7 @@ from titlewright.method import Method, Passage
 from titlewright.options import Options
 from titlewright.progress import Meter
 from titlewright.records import Candidate
-from titlewright.scheduling import as_finished, like_batches
+from titlewright.scheduling import Crew, like_batches
 from titlewright.store import digest
 
 POOLS = "pools.journal"
@@ -46,9 +46,9 @@ def first_pools(
 
     left = (i for i in range(len(pairs)) if i not in done)
     batches = like_batches(left, lambda i: len(passages[i].tokens), method.batch_size)
-    meter = Meter("Generating", len(pairs), "texts", len(done))
-    with writing(journal), journal.open("a", 1, encoding="ascii") as file, meter:
-        for number, pool in as_finished(work, batches, workers):
+    meter, crew = Meter("Generating", len(pairs), "texts", len(done)), Crew(workers)
+    with writing(journal), journal.open("a", 1, encoding="ascii") as file, meter, crew:
+        for number, pool in crew.as_finished(work, batches):
             file.write(json.dumps([number, list(map(astuple, pool))]) + "\n")
             done[number] = pool
             meter.advance()

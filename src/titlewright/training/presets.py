@@ -18,6 +18,12 @@ class Preset:
     training_orders: int
     joint: bool
 
+    @property
+    def most_pairs(self) -> int | None:
+        """The pairs of the stage that takes most. The others take the first of those."""
+        counts = self.selector_pairs, self.scorer_pairs, self.generator_pairs
+        return None if None in counts else max(filter(None, counts))
+
 
 # The paper's 4 pairs a batch, accumulated 8 times, are one batch of 32.
 _PAPER = Recipe(

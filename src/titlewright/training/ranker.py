@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from titlewright.catalogue import load_model
+from titlewright.cores import Hardware
 from titlewright.corpus.cards import has_work_left, publish
 from titlewright.corpus.sampling import sample
 from titlewright.corpus.seen import fingerprints, load_seen, save_seen
@@ -48,7 +49,7 @@ def train_ranker(
     with exclusively(folder / ".lock", folder):
         if not has_work_left(folder / POOLS, resume=resume):
             return
-        method, knowledge = load_model(base, workers)
+        method, knowledge = load_model(base, Hardware(workers))
         assert knowledge.lexicon
         pools = first_pools(method, pairs, folder / POOLS, model=identity(base), workers=workers)
         fields = Fields.fit([(p.group, p.title, p.text) for p in everything], knowledge.lexicon)

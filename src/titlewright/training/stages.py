@@ -9,7 +9,7 @@ import numpy as np
 
 from titlewright.corpus.splits import Pair
 from titlewright.neural.encoder import Encoder
-from titlewright.neural.ordering import in_order, orders, proxies
+from titlewright.neural.ordering import in_order, orders, pooled_states, proxies
 from titlewright.neural.selection import Selector, best_places, open_encoder, sentences_of
 from titlewright.neural.settings import OrderedSettings
 from titlewright.progress import Meter
@@ -27,23 +27,34 @@ class Stages:
     ) -> None:
         self._settings, self._shelf, self._device = settings, shelf, device
         self._selector = Selector(selector, settings, workers=None, device=device)
-        self._selector_name = f"{file_digest(selector)} {settings.precision}"
+        self._selector_name = f"{file_digest(selector)} {settings.precision} states"
         self._encoders: dict[str, Encoder] = {}
 
     def scores(self, text: str) -> Array:
         """The selector's score for each sentence."""
+        return self._selector.scores(self._sentence_states(text))
+
+    def _sentence_states(self, text: str) -> Array:
         return self._shelf.arrays(
-            self._selector_name, [text], lambda _: [self._selector.scores(sentences_of(text)[0])]
+            self._selector_name, [text], lambda _: [self._selector.states(sentences_of(text)[0])]
         )[0]
+
+    def _places(self, text: str) -> list[int]:
+        return best_places(self.scores(text), self._settings.sentences)
 
     def kept(self, text: str) -> list[str]:
         sentences = sentences_of(text)[0]
-        return [sentences[i] for i in best_places(self.scores(text), self._settings.sentences)]
+        return [sentences[i] for i in self._places(text)]
 
     def choices(self, text: str, limit: int) -> list[str]:
         """The kept sentences in each of up to `limit` orders, the original first."""
         kept = self.kept(text)
         return [in_order(kept, order) for order in orders(kept, limit)]
+
+    def pooled(self, text: str, limit: int) -> Array:
+        """What the fast scorer reads of each of `choices`."""
+        states = self._sentence_states(text)[self._places(text)]
+        return pooled_states(states, orders(self.kept(text), limit))
 
     def states(self, texts: Sequence[str], precision: str) -> Array:
         """The frozen encoder's first-token states: [texts, width]."""
