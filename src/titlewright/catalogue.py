@@ -1,7 +1,7 @@
 """Each kind of model folder, and how to load it. A kind's libraries are imported on use."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from titlewright.cores import Hardware
 from titlewright.errors import ModelError, needing
@@ -55,6 +55,32 @@ def load_checker(
     word_model = word_model or _word_model(holding(WORD_MODEL), lexicon)
     language = holding(LEXICON).manifest.language
     return Checker(lexicon, word_model, belonging, _fields(folder, lexicon), language)
+
+
+def summary(folder: ModelFolder) -> dict[str, Any]:
+    """What `models` lists."""
+    manifest = folder.manifest
+    return {
+        "name": folder.name,
+        "kind": manifest.kind,
+        "revision": folder.revision,
+        "ready": _is_ready(folder),
+        "description": manifest.description,
+        "credits": manifest.credits,
+    }
+
+
+def _is_ready(folder: ModelFolder) -> bool:
+    """Whether the model runs with no download or conversion."""
+    from titlewright.neural.conversion import is_ready
+
+    if _KINDS.get(folder.manifest.kind) is not _generator:
+        return True
+    if folder.manifest.kind == "ordered":
+        from titlewright.neural.arranger import has_encoders
+
+        return is_ready(folder) and has_encoders(folder)
+    return is_ready(folder)
 
 
 def _fields(folder: ModelFolder, lexicon: Lexicon) -> Fields | None:

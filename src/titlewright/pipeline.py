@@ -29,17 +29,27 @@ class Pipeline:
     def __init__(
         self, folder: ModelFolder, hardware: Hardware, selector: ModelFolder | None
     ) -> None:
-        self._folder, self.hardware = folder, hardware
+        self.folder, self.hardware = folder, hardware
         self.method, self._knowledge = load_model(folder, hardware)
         self._own_arranger = load_arranger(folder, selector, hardware)
 
     @cached_property
     def checker(self) -> Checker:
-        return load_checker(self._folder, self._knowledge.lexicon, self._knowledge.word_model)
+        return load_checker(self.folder, self._knowledge.lexicon, self._knowledge.word_model)
 
     @cached_property
     def _built_in_arranger(self) -> "Arranger | None":
-        return load_arranger(self._folder, open_model(SELECTOR_MODEL), self.hardware)
+        return load_arranger(self.folder, open_model(SELECTOR_MODEL), self.hardware)
+
+    @property
+    def selects(self) -> bool:
+        """Whether it was loaded with a selector."""
+        return self._own_arranger is not None
+
+    def warm_up(self) -> None:
+        """Do now what would slow a server's first answers, or its later ones."""
+        self.checker.scores("", [])
+        self.method.try_padding()
 
     def _arranger(self, options: Options) -> "Arranger | None":
         return self._own_arranger or (self._built_in_arranger if options.sentences else None)
@@ -63,7 +73,7 @@ class Pipeline:
 
     def admit(self, number: int, document: Document, options: Options) -> Job:
         """The quick steps. With `fast`, the method reads less of a text than the review does."""
-        job = admitted(number, document, self._folder.manifest.language, raw=options.raw)
+        job = admitted(number, document, self.folder.manifest.language, raw=options.raw)
         if job.result or self._arranger(options):
             return job
         passage = self.method.read(job.text)

@@ -1,7 +1,7 @@
 """What goes in and what comes out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 Status = Literal["ok", "skipped", "failed"]
@@ -70,6 +70,17 @@ class Result:
     notes: list[str] = field(default_factory=list)
     #: With `explain`, if a selector read the text.
     sentences: list[Sentence] | None = None
+
+
+def result_line(result: Result, model: str, revision: str) -> dict[str, Any]:
+    """A result as the command line and the HTTP API give it."""
+    line: dict[str, Any] = {"id": result.id, "model": model, "revision": revision} | asdict(result)
+    if line["sentences"] is None:
+        del line["sentences"]
+    for suggestion in line["suggestions"]:
+        if suggestion["explanation"] is None:
+            del suggestion["explanation"]
+    return line
 
 
 @dataclass(frozen=True, slots=True)

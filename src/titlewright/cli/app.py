@@ -9,7 +9,18 @@ from typing import Annotated, NoReturn
 import typer
 
 from titlewright import __version__
-from titlewright.cli import batch, check, evaluate, models, prepare, rate, read, suggest, train
+from titlewright.cli import (
+    batch,
+    check,
+    evaluate,
+    models,
+    prepare,
+    rate,
+    read,
+    serve,
+    suggest,
+    train,
+)
 from titlewright.cli.console import printable
 from titlewright.errors import TitlewrightError, UsageError
 
@@ -25,6 +36,7 @@ for command in (
     batch.batch,
     check.check,
     read.read,
+    serve.serve,
     models.models,
     prepare.prepare,
     evaluate.evaluate,

@@ -1,5 +1,6 @@
 """`titlewright batch`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,14 +8,22 @@ import typer
 
 from titlewright.cli import flags
 from titlewright.cli.console import resumable, tell
+from titlewright.errors import needing
 
 
 def batch(
     library: Annotated[
-        Path, typer.Argument(metavar="INPUT", help="A library, or a folder of manuscripts.")
+        Path,
+        typer.Argument(metavar="INPUT", help="A library, or a folder of shards or manuscripts."),
     ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="OUTPUT", help="Its suffix picks the format.")
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="OUTPUT",
+            help="A file, whose suffix picks the format; or a folder, for shards.",
+        ),
     ],
     n: flags.Count = 1,
     model: flags.Model = "science",
@@ -36,6 +45,7 @@ def batch(
     resume: flags.Resume = False,
     workers: flags.Workers = None,
     device: flags.Device = "cpu",
+    ray: flags.Ray = None,
     text_column: flags.TextColumn = None,
     title_column: flags.TitleColumn = None,
 ) -> None:
@@ -66,8 +76,13 @@ def batch(
         resume=resume,
     )
     with resumable():
-        counts = run_batch(
-            job, lambda: Titler.load(model, workers=workers, selector=selector, device=device)
-        )
+        if ray is None:
+            load = partial(Titler.load, model, selector=selector, workers=workers, device=device)
+            counts = run_batch(job, load)
+        else:
+            with needing("ray"):
+                from titlewright.cluster.titling import Titling
+
+            counts = Titling(model, selector, workers, device).run(job, ray)
     tally = ", ".join(f"{counts[status]} {status}" for status in ("ok", "skipped", "failed"))
     tell(f"Wrote {output}: {tally}.")

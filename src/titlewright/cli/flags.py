@@ -39,6 +39,10 @@ Fast = Annotated[
     bool, Option("--fast", help="Read the telling sentences only, and search less widely.")
 ]
 Device = Annotated[Literal["cpu", "cuda"], Option(help="Where the model runs.")]
+Ray = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT, auto, or local to start one."),
+]
 Raw = Annotated[
     bool, Option("--raw", help="The model's own output: no checks, ranking or styling.")
 ]

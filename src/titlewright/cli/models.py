@@ -1,15 +1,13 @@
 """`titlewright models`."""
 
 import json
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from titlewright.cli import flags
 from titlewright.cli.console import tell
-
-if TYPE_CHECKING:
-    from titlewright.store import ModelFolder
+from titlewright.errors import UsageError
 
 
 def models(
@@ -22,6 +20,7 @@ def models(
     output_format: flags.Format = "text",
 ) -> None:
     """List the built-in models and what is cached, or print a model's card."""
+    from titlewright.catalogue import summary
     from titlewright.store import CARD, built_in_names, cache_folder, open_model
 
     if download is not None:
@@ -34,27 +33,15 @@ def models(
     folders = [open_model(each) for each in ([name] if name else built_in_names())]
     if output_format == "json":
         for folder in folders:
-            print(json.dumps(_summary(folder), ensure_ascii=False))
+            print(json.dumps(summary(folder), ensure_ascii=False))
+    elif name and folders[0].manifest.kind == "prompted":
+        raise UsageError("A model at an endpoint has no card.")
     elif name:
         with folders[0].reading(CARD):
             card = (folders[0].path / CARD).read_text("utf-8")
         print(card, end="")
     else:
-        for summary in map(_summary, folders):
-            state = "ready" if summary["ready"] else "not cached"
-            print(f"{summary['name']:14}{summary['revision']}  {state:12}{summary['description']}")
+        for facts in map(summary, folders):
+            state = "ready" if facts["ready"] else "not cached"
+            print(f"{facts['name']:14}{facts['revision']}  {state:12}{facts['description']}")
         print(f"\nCache: {cache_folder()}\nFor a model's card: titlewright models MODEL")
-
-
-def _summary(folder: "ModelFolder") -> dict[str, Any]:
-    from titlewright.neural.conversion import is_ready
-
-    manifest = folder.manifest
-    return {
-        "name": folder.name,
-        "kind": manifest.kind,
-        "revision": folder.revision,
-        "ready": not manifest.base or is_ready(folder),
-        "description": manifest.description,
-        "credits": manifest.credits,
-    }

@@ -1,14 +1,13 @@
 """`titlewright suggest`."""
 
-from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from titlewright.cli import flags, inputs
 from titlewright.cli.console import printable, tell
 from titlewright.errors import InputError
-from titlewright.records import Result
+from titlewright.records import Result, result_line
 
 
 def suggest(
@@ -36,6 +35,7 @@ def suggest(
     device: flags.Device = "cpu",
 ) -> None:
     """Suggest titles for one text or manuscript."""
+    from titlewright.formats.cells import to_json
     from titlewright.options import Options
     from titlewright.scheduling import in_order
     from titlewright.screening import refusal
@@ -65,25 +65,13 @@ def suggest(
     for result in in_order(results_as_finished(titler, enumerate(documents), options)):
         titled |= result.status == "ok"
         if output_format == "json":
-            _print_json(result, titler.name, titler.revision)
+            print(to_json(result_line(result, titler.name, titler.revision)), flush=True)
         if alone and result.status != "ok":
             raise InputError(result.notes[-1])
         if output_format == "text":
             _print_text(result, alone=alone, explain=explain)
     if not titled:
         raise InputError(f"No record of {file} could be titled.")
-
-
-def _print_json(result: Result, model: str, revision: str) -> None:
-    from titlewright.formats.cells import to_json
-
-    line: dict[str, Any] = {"id": result.id, "model": model, "revision": revision} | asdict(result)
-    if line["sentences"] is None:
-        del line["sentences"]
-    for suggestion in line["suggestions"]:
-        if suggestion["explanation"] is None:
-            del suggestion["explanation"]
-    print(to_json(line), flush=True)
 
 
 def _print_text(result: Result, *, alone: bool, explain: bool) -> None:

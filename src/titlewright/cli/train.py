@@ -1,15 +1,17 @@
 """`titlewright train`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Option
 
 from titlewright.cli import flags
 from titlewright.cli.console import resumable, tell
-from titlewright.errors import needing
+from titlewright.errors import UsageError, needing
 from titlewright.neural.settings import (
     BART_BASE,
     MINILM,
@@ -20,6 +22,9 @@ from titlewright.neural.settings import (
 from titlewright.statistical.channel_settings import ChannelSettings
 from titlewright.training.presets import PRESETS
 from titlewright.training.recipe import Recipe
+
+if TYPE_CHECKING:
+    from titlewright.training.generator import Run
 
 app = typer.Typer(no_args_is_help=True, help="Train a model on a corpus.", rich_markup_mode=None)
 
@@ -34,7 +39,27 @@ Device = Annotated[Literal["auto", "cpu", "cuda"], Option(help="Where to train."
 StagePairs = Annotated[
     int | None, Option(min=1, metavar="N", help="This stage's pairs. Default: the preset's.")
 ]
+RayWorkers = Annotated[
+    int | None, Option(min=1, metavar="N", help="With --ray. Default: one for each node or GPU.")
+]
 SaveEvery = Annotated[float, Option(min=0, metavar="SECONDS", help="The time between checkpoints.")]
+
+
+@contextmanager
+def _placed(run: "Run", address: str | None, workers: int | None) -> Iterator["Run"]:
+    """With an address, the run's networks learn on Ray, and the rest happens on this CPU."""
+    if address is None:
+        if workers:
+            raise UsageError("--workers counts Ray's workers: add --ray, or leave it out.")
+        yield run
+        return
+    with needing("ray"):
+        from titlewright.cluster.connection import connected
+        from titlewright.cluster.training import Training
+
+    trainer = Training(workers, "cuda" if run.device == "cuda" else "cpu")
+    with connected(address):
+        yield replace(run, device="cpu", trainer=trainer)
 
 
 @app.command()
@@ -62,7 +87,9 @@ def generator(
     learning_rate: Annotated[
         float | None, Option(min=0, help="Default: 5e-4, or 5e-5 with --full.")
     ] = None,
-    batch_size: Annotated[int, Option(min=1, help="Pairs a step.")] = Recipe.batch_size,
+    batch_size: Annotated[
+        int | None, Option(min=1, help="Pairs a step. Default: 8, or 32 on a GPU.")
+    ] = None,
     epochs: Annotated[int, Option(min=1, help="Passes over the pairs.")] = Recipe.epochs,
     input_tokens: Annotated[
         int, Option(min=16, help="Cut training texts at this many tokens.")
@@ -79,6 +106,8 @@ def generator(
     ] = False,
     bfloat16: Bfloat16 = False,
     device: Device = "auto",
+    ray: flags.Ray = None,
+    workers: RayWorkers = None,
     save_every: SaveEvery = 120,
     resume: flags.Resume = False,
     seed: flags.Seed = 0,
@@ -90,7 +119,7 @@ def generator(
     from titlewright.corpus.splits import Corpus
 
     with needing("train"):
-        from titlewright.training.generator import Run, train_generator
+        from titlewright.training.generator import Run, train_generator, usual_batch_size
 
     usual_rate = Recipe.learning_rate / (10 if full else 1)
     recipe = Recipe(
@@ -99,7 +128,8 @@ def generator(
         alpha=2 * rank,
         frozen_layers=frozen_layers,
         learning_rate=usual_rate if learning_rate is None else learning_rate,
-        batch_size=batch_size,
+        batch_size=batch_size
+        or usual_batch_size(folder, "cpu" if ray and device == "auto" else device),
         epochs=epochs,
         dropout=dropout,
         bfloat16=bfloat16,
@@ -120,7 +150,7 @@ def generator(
         device=device,
         save_seconds=save_every,
     )
-    with resumable():
+    with resumable(), _placed(run, ray, workers) as run:
         train_generator(run, recipe)
     tell(f"Wrote {folder}. Use it with --model {folder}.")
 
@@ -222,12 +252,18 @@ def ordered(
     selector_pairs: StagePairs = None,
     scorer_pairs: StagePairs = None,
     generator_pairs: StagePairs = None,
+    training_orders: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="The orders that a generator's pair is the best of."),
+    ] = None,
     reserve: Reserve = 0,
     work: Annotated[
         Path | None, Option(metavar="DIR", help="Keep the stages' work here, for other runs too.")
     ] = None,
     bfloat16: Bfloat16 = False,
     device: Device = "auto",
+    ray: flags.Ray = None,
+    workers: RayWorkers = None,
     save_every: SaveEvery = 120,
     resume: flags.Resume = False,
     seed: flags.Seed = 0,
@@ -249,6 +285,7 @@ def ordered(
             selector_pairs=selector_pairs or budget.selector_pairs,
             scorer_pairs=scorer_pairs or budget.scorer_pairs,
             generator_pairs=generator_pairs or limit or budget.generator_pairs,
+            training_orders=training_orders or budget.training_orders,
             selector=replace(budget.selector, bfloat16=bfloat16, seed=seed),
             generator=replace(budget.generator, bfloat16=bfloat16, seed=seed),
             joint=budget.joint if joint is None else joint,
@@ -270,6 +307,6 @@ def ordered(
         device=device,
         save_seconds=save_every,
     )
-    with resumable():
+    with resumable(), _placed(run, ray, workers) as run:
         train_ordered(run, plan)
     tell(f"Wrote {folder}. Use it with --model {folder}.")

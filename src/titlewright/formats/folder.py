@@ -1,4 +1,4 @@
-"""A folder of manuscripts."""
+"""A folder of manuscripts, or of a library's shards."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from titlewright.errors import InputError
 from titlewright.formats.library import Library, Record
+from titlewright.formats.shards import open_shards, shards_among
 
 _SUFFIXES = set(
     ".tex .zip .docx .doc .rtf .odt .pdf .md .markdown .qmd .rmd .xml .nxml .html .htm .txt".split()
@@ -15,27 +16,32 @@ _COLUMNS = ("file", "title", "abstract")
 
 
 def input_files(path: Path) -> list[Path]:
-    """A file itself, or the files under a folder that may be manuscripts or parts of one."""
+    """A file itself; or under a folder, the shards, or what may be manuscripts or their parts."""
     if not path.is_dir():
         return [path]
+    shards, manuscripts = _contents(path)
+    return shards or manuscripts
+
+
+def _contents(path: Path) -> tuple[list[Path], list[Path]]:
     found = []
     for folder, subfolders, names in os.walk(path):
         subfolders[:] = [name for name in subfolders if not name.startswith((".", "__MACOSX"))]
         found += [Path(folder, name) for name in names if not name.startswith((".", "~$"))]
-    return sorted(
-        file
-        for file in found
-        if file.suffix.lower() in _SUFFIXES and os.access(file, os.R_OK) and file.is_file()
-    )
+    files = sorted(filter(os.path.isfile, found))
+    manuscripts = [f for f in files if f.suffix.lower() in _SUFFIXES and os.access(f, os.R_OK)]
+    return shards_among(files, manuscripts), manuscripts
 
 
 def open_folder(folder: Path, open_file: Callable[[Path], Library]) -> Library:
     """A record for each manuscript. One that can't be read is a record that says why."""
-    files = input_files(folder)
+    shards, files = _contents(folder)
+    if shards:
+        return open_shards(folder, shards, open_file)
     parts = _latex_parts(files)
     files = [file for file in files if file not in parts]
     if not files:
-        raise InputError(f"The folder {folder} holds no manuscripts.")
+        raise InputError(f"The folder {folder} holds no manuscripts, and no shards.")
 
     def records() -> Iterator[Record]:
         for file in files:

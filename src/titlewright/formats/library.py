@@ -1,7 +1,8 @@
 """What every reader gives: a file of records that can be read any number of times."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 #: The field that keeps a record which couldn't be parsed, as it stood.
@@ -38,6 +39,8 @@ class Library:
     is_manuscript: bool = False
     #: Turns the format's own markup in a title or a text into plain text.
     plain: Callable[[str], str] = str
+    #: The files that a folder's records are from, by their paths in it.
+    shards: Mapping[Path, "Library"] = field(default_factory=dict)
 
 
 def unreadable(source: str, error: str) -> Record:

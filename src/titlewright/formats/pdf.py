@@ -2,6 +2,7 @@
 
 import re
 import statistics
+import threading
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,10 +31,11 @@ _NUMBERED = re.compile(r"(?:\d(?:\.\d+)*\.?|[IVX]+\.) +[A-Z][^.,;]{2,50}")
 _BREAK = re.compile(rf"((?:\w+-)*)(\w+){HYPHEN} ?(\w+)(-?)")
 _FOOTNOTE_MARK = re.compile(r"(?<=[a-z)]{2}\.) ?[1-9*∗†]$")
 _UNLABELLED = "No heading marks an abstract, so the paragraph before the introduction was used."
+_ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe on two threads, even for two files.
 
 
 def read_pdf(source: Source) -> Manuscript:
-    with parsing(source, "PDF"), _opened(source) as document:
+    with _ONE_AT_A_TIME, parsing(source, "PDF"), _opened(source) as document:
         limits.refuse_past(len(document), limits.PDF_PAGES, str(source), "pages")
         stated = document.get_metadata_value("Title")
         pages: list[list[Line]] = []

@@ -16,12 +16,21 @@ _WRITERS = {
     ".tsv": ("delimited", "write_delimited"),
     ".xlsx": ("xlsx", "write_xlsx"),
     ".jsonl": ("jsonl", "write_jsonl"),
+    ".ndjson": ("jsonl", "write_jsonl"),
     ".json": ("json_array", "write_json"),
     ".parquet": ("parquet", "write_parquet"),
     ".ris": ("ris", "write_ris"),
     ".bib": ("bibtex", "write_bibtex"),
 }
 _ONLY_FROM_ITSELF = {".ris": ("ris", "RIS"), ".bib": ("bibtex", "BibTeX")}
+
+
+def own_suffix(library: Library) -> str:
+    """The suffix that writes a library back in its own format, or else as CSV."""
+    if library.layout.get("delimiter") == "\t":
+        return ".tsv"
+    suffix = {"bibtex": ".bib", "csl": ".json"}.get(library.format, f".{library.format}")
+    return suffix if suffix in _WRITERS else ".csv"
 
 
 def plan_output(path: Path, library: Library) -> Output:

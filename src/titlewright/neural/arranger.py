@@ -7,6 +7,8 @@ import numpy as np
 
 from titlewright.cores import Hardware
 from titlewright.errors import ModelError, UsageError
+from titlewright.neural.cache import is_cached
+from titlewright.neural.encoder import Tuning, encoder_key
 from titlewright.neural.ordering import (
     FAST_SCORER,
     SCORER,
@@ -100,3 +102,13 @@ class Arranger:
         else:
             states = self._encoder.first_states([in_order(kept, order) for order in choices])
         return choices[int(scorer.scores(states, self.settings.scorer).argmax())]
+
+
+def has_encoders(folder: ModelFolder) -> bool:
+    """Whether the cache holds what an ordered model selects and orders with."""
+    settings = folder.settings(OrderedSettings)
+    selecting = Tuning(folder.files / SELECTOR, settings.selector_scale)
+    source = settings.encoder, settings.encoder_revision, settings.precision
+    with folder.reading(SELECTOR):
+        tunings = [selecting, None] if settings.order == "learned" else [selecting]
+        return all(is_cached(encoder_key(*source, tuning)) for tuning in tunings)

@@ -57,14 +57,10 @@ class Encoder:
         workers: int | None = None,
         device: str = "cpu",
     ) -> None:
-        if os.path.isfile(Path(name, WEIGHTS)):
-            name, revision = os.path.abspath(name), file_digest(Path(name, WEIGHTS))
-        base = {"name": name, "revision": revision}
-        tuned = [file_digest(tuning.file), str(float(tuning.scale))] if tuning else []
-        key = f"{digest(name, revision, *tuned)[:16]}-encoder{layers or ''}-{precision}"
+        base, key = _source(name, revision), encoder_key(name, revision, precision, tuning, layers)
         path = cached(key, partial(_convert, base, layers, otherwise, precision, tuning))
         facts = json.loads((path / _FACTS).read_bytes())
-        self.name = name
+        self.name = base["name"]
         self.kind: str = facts["kind"]
         self.revision: str = facts["revision"]
         self._positions: int = facts["positions"]
@@ -98,6 +94,21 @@ class Encoder:
     def mean_states(self, texts: Sequence[str]) -> Array:
         """[texts, width]"""
         return np.array([states.mean(axis=0) for states in self.states(texts)])
+
+
+def encoder_key(
+    name: str, revision: str, precision: str, tuning: Tuning | None, layers: int | None = None
+) -> str:
+    """What the cache keeps an encoder under."""
+    tuned = [file_digest(tuning.file), str(float(tuning.scale))] if tuning else []
+    source = digest(*_source(name, revision).values(), *tuned)
+    return f"{source[:16]}-encoder{layers or ''}-{precision}"
+
+
+def _source(name: str, revision: str) -> dict[str, str]:
+    if os.path.isfile(Path(name, WEIGHTS)):
+        name, revision = os.path.abspath(name), file_digest(Path(name, WEIGHTS))
+    return {"name": name, "revision": revision}
 
 
 def _batch_size(tokens: int) -> int:

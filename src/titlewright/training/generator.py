@@ -26,13 +26,14 @@ from titlewright.training.examples import (
     training_batches,
 )
 from titlewright.training.export import export, title_prefix
-from titlewright.training.loop import Companion, Loop, Progress, saved_progress
+from titlewright.training.loop import Companion, Course, Loop, Progress, Trainer, saved_progress
 from titlewright.training.network import prepare
 from titlewright.training.recipe import Recipe
 from titlewright.training.word_model import fit_word_model
 
 _VALIDATION_PAIRS = 100
 _WORD_MODEL_PAIRS = 20_000
+_GPU_BATCH = 32
 _TITLE_CUE = "\nTitle:"
 
 log = logging.getLogger(__name__)
@@ -51,6 +52,7 @@ class Run:
     resume: bool = False
     device: str = "auto"
     save_seconds: float = 120
+    trainer: Trainer = Loop.run
 
 
 class Front:
@@ -100,6 +102,16 @@ def _device(name: str) -> str:
     if name == "cuda" and not torch.cuda.is_available():
         raise UsageError("There is no CUDA device that torch can use: leave out --device cuda.")
     return "cuda" if name != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+def usual_batch_size(folder: Path, device: str) -> int:
+    """Larger on a GPU. A run that resumes keeps the size that it began with."""
+    if (folder / CHECKPOINT).exists():
+        return int(
+            str(saved_progress(folder / CHECKPOINT).run.get("batch_size", Recipe.batch_size))
+        )
+    on_gpu = device == "cuda" or (device == "auto" and torch.cuda.is_available())
+    return _GPU_BATCH if on_gpu else Recipe.batch_size
 
 
 def _fitted(recipe: Recipe, base: Base) -> Recipe:
@@ -163,13 +175,10 @@ def _learn(
         raise InputError(f"Can't resume {run.folder}: it began with other {', '.join(changed)}.")
     companion = front.companion(pairs, lambda text: source_tokens(text, base.tokenizer, recipe))
     held_out = [encode(pair.text, pair, base.tokenizer, recipe) for pair in front.texts(validation)]
-    log.info("Training on %d pairs, on the %s.", len(pairs), base.model.device.type.upper())
-    Loop(base.model, recipe, progress, companion=companion).run(
-        training_batches(texts, base.tokenizer, recipe),
-        batches_of_like_length(held_out, 4),
-        checkpoint,
-        save_seconds=run.save_seconds,
-    )
+    log.info("Training on %d pairs.", len(pairs))
+    batches = training_batches(texts, base.tokenizer, recipe)
+    course = Course(batches, batches_of_like_length(held_out, 4), checkpoint, run.save_seconds)
+    run.trainer(Loop(base.model, recipe, progress, companion=companion), course)
     return progress
 
 

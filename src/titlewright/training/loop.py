@@ -5,19 +5,18 @@ import logging
 import math
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, Self
 
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from transformers import PreTrainedModel
 
-from titlewright.cores import usable_cores
 from titlewright.errors import ModelError
 from titlewright.files import replacing
 from titlewright.progress import Meter
@@ -29,8 +28,10 @@ from titlewright.training.steps import (
     backward,
     learning_rate_factor,
     summed_loss,
+    terms,
     validation_loss,
 )
+from titlewright.training.team import Team
 
 CHECKPOINT_FORMAT = 1
 _VALIDATIONS = 8
@@ -46,6 +47,20 @@ class Progress:
     step: int = 0
     pairs: int = 0
     curve: list[tuple[int, float]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Course:
+    """What a run goes through, and where and how often it saves."""
+
+    batches: Sequence[Batch]
+    validation: Sequence[Batch]
+    checkpoint: Path
+    save_seconds: float
+
+    def anywhere(self) -> Self:
+        """For a process with another working folder."""
+        return replace(self, checkpoint=self.checkpoint.absolute())
 
 
 class Companion(Protocol):
@@ -80,25 +95,31 @@ class Loop:
         self.optimizer = torch.optim.AdamW(
             self.weights.values(), lr=recipe.learning_rate, betas=(0.9, 0.99), weight_decay=0
         )
-        # On few cores, half a batch on each of two threads beats one batch on both. Dropout draws
-        # from one generator, so it repeats exactly only on one.
-        halves = model.device.type == "cpu" and not recipe.dropout and recipe.batch_size > 1
-        self._shards = 2 if halves else 1
 
-    def run(
-        self,
-        batches: Sequence[Batch],
-        validation: Sequence[Batch],
-        checkpoint: Path,
-        *,
-        save_seconds: float,
-    ) -> None:
+    @property
+    def _shards(self) -> int:
+        """On few cores, half a batch on each of two threads beats one batch on both.
+
+        Dropout draws from one generator, so it repeats exactly only on one.
+        """
+        on_cpu = self.model.device.type == "cpu"
+        return 2 if on_cpu and not self.recipe.dropout and self.recipe.batch_size > 1 else 1
+
+    def move(self, device: torch.device) -> None:
+        self.model.to(device)
+        if self._companion:
+            self._companion.module.to(device)
+
+    def run(self, course: Course, team: Team | None = None) -> None:
+        self._team = team = team or Team()
+        batches, validation, checkpoint = course.batches, course.validation, course.checkpoint
         progress, saved = self.progress, time.monotonic()
         if checkpoint.exists():
             self.restore(checkpoint)
             log.info("Resuming after %d %s.", progress.pairs, self._unit)
-        torch.set_num_threads(max(1, usable_cores() // self._shards))
-        marks = {len(batches) * (i + 1) // _VALIDATIONS for i in range(_VALIDATIONS)}
+        log.info("Running on the %s.", "CPU" if self.model.device.type == "cpu" else "GPU")
+        torch.set_num_threads(max(1, team.cores // self._shards))
+        marks = _validation_steps(batches, validation)
         meter = Meter("Training", sum(map(len, batches)), self._unit, progress.pairs)
         recent: deque[float] = deque(maxlen=50)
         precision = frozen_in_bfloat16(self.model) if self.recipe.bfloat16 else nullcontext()
@@ -110,28 +131,34 @@ class Loop:
                 progress.pairs += len(batch)
                 if validation and progress.step in marks:
                     self._validate(validation, pool)
-                if time.monotonic() - saved >= save_seconds or progress.step == len(batches):
+                is_due = time.monotonic() - saved >= course.save_seconds
+                if team.leads and (is_due or progress.step == len(batches)):
                     self.save(checkpoint)
                     saved = time.monotonic()
                 meter.advance(len(batch), f"loss {sum(recent) / len(recent):.3f}")
 
     def _backward(self, batch: Batch, pool: Executor) -> float:
-        torch.manual_seed(self.recipe.seed * 1_000_003 + self.progress.step)
+        team, bfloat16 = self._team, self.recipe.bfloat16
+        torch.manual_seed(self.recipe.seed * 1_000_003 + self.progress.step + (team.rank << 56))
         loss = 0.0
         if companion := self._companion:
             batch = companion.rewrite(batch)
             companion.module.zero_grad()
-            (own := companion.loss(batch)).backward()
+            (own := companion.loss(batch) / team.size).backward()
             loss += own.item()
-        loss += backward(
-            self.model, batch, pool, self._loss, shards=self._shards, bfloat16=self.recipe.bfloat16
-        )
-        if not math.isfinite(loss):
+        mine = team.share(batch)
+        parts = [mine[i :: self._shards] for i in range(min(self._shards, len(mine)))]
+        loss += backward(self.model, parts, terms(batch), pool, self._loss, bfloat16=bfloat16)
+        team.add_up([w.grad for w in self.weights.values() if w.grad is not None])
+        if not math.isfinite(loss := team.total(loss, self.model.device)):
             raise ModelError("The loss is no longer finite: lower --learning-rate.")
         return loss
 
     def _validate(self, batches: Sequence[Batch], pool: Executor) -> None:
-        loss = validation_loss(self.model, batches, pool, self._loss, bfloat16=self.recipe.bfloat16)
+        """The mean loss over title tokens, or over labelled sentences."""
+        mine, bfloat16 = self._team.share(batches), self.recipe.bfloat16
+        summed = validation_loss(self.model, mine, pool, self._loss, bfloat16=bfloat16)
+        loss = self._team.total(summed, self.model.device) / sum(map(terms, batches))
         self.progress.curve.append((self.progress.pairs, round(loss, 4)))
         log.info("Validation loss after %d %s: %.3f", self.progress.pairs, self._unit, loss)
 
@@ -149,6 +176,7 @@ class Loop:
             draft.write_bytes(save(tensors, metadata))
 
     def restore(self, checkpoint: Path) -> None:
+        vars(self.progress).update(vars(saved_progress(checkpoint)))
         with safe_open(checkpoint, "pt") as saved, torch.no_grad():
             for name, weight in self.weights.items():
                 weight.copy_(saved.get_tensor(f"weight/{name}"))
@@ -157,6 +185,17 @@ class Loop:
                     "exp_avg": saved.get_tensor(f"exp_avg/{name}").to(weight.device),
                     "exp_avg_sq": saved.get_tensor(f"exp_avg_sq/{name}").to(weight.device),
                 }
+
+
+#: Takes a loop through a course, here or elsewhere, and leaves it with the trained weights.
+Trainer = Callable[[Loop, Course], None]
+
+
+def _validation_steps(batches: Sequence[Batch], validation: Sequence[Batch]) -> set[int]:
+    """Two to eight: as many as add no more than an eighth to the examples that a run reads."""
+    affordable = sum(map(len, batches)) // (8 * sum(map(len, validation)) or 1)
+    count = max(2, min(affordable, _VALIDATIONS))
+    return {len(batches) * (i + 1) // count for i in range(count)}
 
 
 def saved_progress(checkpoint: Path) -> Progress:

@@ -79,6 +79,7 @@ class _Stages(Front):
             self._work,
             device=device,
             save_seconds=self._run.save_seconds,
+            trainer=self._run.trainer,
         )
         self._stages = Stages(self._selector, self._settings, shelf, device)
         scores = [self._stages.scores(pair.text) for pair in validation]

@@ -20,7 +20,7 @@ from titlewright.neural.settings import OrderedSettings
 from titlewright.statistical.arrays import Array
 from titlewright.store import digest
 from titlewright.training.examples import Batch, Example, batches_of_like_length, shuffled_batches
-from titlewright.training.loop import Loop, Progress, saved_progress
+from titlewright.training.loop import Course, Loop, Progress, Trainer
 from titlewright.training.network import adapter_weights, prepare
 from titlewright.training.recipe import Recipe
 from titlewright.training.steps import padded
@@ -52,6 +52,7 @@ def train_selector(
     *,
     device: str,
     save_seconds: float,
+    trainer: Trainer = Loop.run,
 ) -> Path:
     """The selector's file in `work`. One that the same data and recipe made is used again."""
     if not training:
@@ -80,14 +81,11 @@ def train_selector(
 
     rng, encoded = random.Random(recipe.seed), examples(training)
     stream = [each for _ in range(recipe.epochs) for each in rng.sample(encoded, len(encoded))]
-    progress = saved_progress(checkpoint) if checkpoint.exists() else Progress({})
     log.info("Training the selector on %d sentences.", len(training))
-    Loop(model.to(device), recipe, progress, loss=squared_error, unit="sentences").run(
-        shuffled_batches(stream, recipe.batch_size, rng),
-        batches_of_like_length(examples(validation), recipe.batch_size),
-        checkpoint,
-        save_seconds=save_seconds,
-    )
+    batches = shuffled_batches(stream, recipe.batch_size, rng)
+    held_out = batches_of_like_length(examples(validation), recipe.batch_size)
+    loop = Loop(model.to(device), recipe, Progress({}), loss=squared_error, unit="sentences")
+    trainer(loop, Course(batches, held_out, checkpoint, save_seconds))
     _save(model.cpu(), file)
     checkpoint.unlink()
     return file

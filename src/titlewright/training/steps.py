@@ -43,12 +43,12 @@ def padded(rows: list[list[int]], value: int, device: torch.device) -> torch.Ten
 
 def skip_padding_in_output_layer(model: PreTrainedModel) -> None:
     """Have `summed_loss` score the vocabulary at real title positions only."""
+    model.get_output_embeddings().register_forward_pre_hook(_real_only)
 
-    def select(_: torch.nn.Module, inputs: tuple[torch.Tensor]) -> tuple[torch.Tensor]:
-        real = _real_positions.get()  # [batch, title]
-        return inputs if real is None else (inputs[0][real][None],)  # [1, tokens, width]
 
-    model.get_output_embeddings().register_forward_pre_hook(select)
+def _real_only(_: torch.nn.Module, inputs: tuple[torch.Tensor]) -> tuple[torch.Tensor]:
+    real = _real_positions.get()  # [batch, title]
+    return inputs if real is None else (inputs[0][real][None],)  # [1, tokens, width]
 
 
 def decoder_inputs(model: PreTrainedModel, labels: torch.Tensor) -> torch.Tensor:
@@ -83,20 +83,27 @@ def summed_loss(model: PreTrainedModel, batch: Batch, *, bfloat16: bool = False)
 
 
 def backward(
-    model: PreTrainedModel, batch: Batch, pool: Executor, loss: Loss, *, shards: int, bfloat16: bool
+    model: PreTrainedModel,
+    parts: Sequence[Batch],
+    count: int,
+    pool: Executor,
+    loss: Loss,
+    *,
+    bfloat16: bool,
 ) -> float:
-    """Set each trainable weight's gradient for `batch`, and return the mean loss.
+    """Set each trainable weight's gradient for `parts` of a batch that has `count` terms, and
+    return their share of its mean loss.
 
-    Shards run side by side and are summed in a fixed order, so the result repeats exactly.
+    Parts run side by side and are summed in a fixed order, so the result repeats exactly.
     """
     weights = [weight for weight in model.parameters() if weight.requires_grad]
 
     def run(shard: Batch) -> tuple[float, Sequence[torch.Tensor]]:
-        share = loss(model, shard, bfloat16=bfloat16) / terms(batch)
+        share = loss(model, shard, bfloat16=bfloat16) / count
         return share.item(), torch.autograd.grad(share, weights, materialize_grads=True)
 
-    parts = [batch[i::shards] for i in range(min(shards, len(batch)))]
-    losses, gradients = zip(*pool.map(run, parts), strict=True)
+    found = pool.map(run, parts) if parts else [(0.0, list(map(torch.zeros_like, weights)))]
+    losses, gradients = zip(*found, strict=True)
     for weight, first, *others in zip(weights, *gradients, strict=True):
         weight.grad = sum(others, first)
     return float(sum(losses))
@@ -105,7 +112,7 @@ def backward(
 def validation_loss(
     model: PreTrainedModel, batches: Sequence[Batch], pool: Executor, loss: Loss, *, bfloat16: bool
 ) -> float:
-    """The mean over title tokens, or over labelled sentences."""
+    """Summed over the batches."""
 
     def run(batch: Batch) -> float:
         with torch.no_grad():
@@ -115,4 +122,4 @@ def validation_loss(
     model.eval()
     total = sum(pool.map(run, batches))
     model.train(was_training)
-    return total / sum(map(terms, batches))
+    return total

@@ -1,0 +1,37 @@
+"""Cutting a stream of records into the pieces of work that a cluster's actors take."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from titlewright.batch.outcomes import Pending
+
+_SMALLEST, _LARGEST = 4, 256
+# So many chunks are cut from one run of records, after sorting it by length.
+_SORTED = 8
+_SORTED_CHARACTERS = 32_000_000
+
+
+def chunks(records: Iterable[Pending], left: int, actors: int) -> Iterator[list[Pending]]:
+    """Of texts of like length, for fuller batches; and smaller at the end, so that none idles."""
+    for run in _runs(records):
+        run.sort(key=_length, reverse=True)
+        while run:
+            size = min(max(left // (3 * actors), _SMALLEST), _LARGEST)
+            yield run[:size]
+            run, left = run[size:], left - min(size, len(run))
+
+
+def _runs(records: Iterable[Pending]) -> Iterator[list[Pending]]:
+    run: list[Pending] = []
+    characters = 0
+    for number, document in records:
+        run.append((number, document and replace(document, fields={})))
+        characters += _length(run[-1])
+        if len(run) == _SORTED * _LARGEST or characters > _SORTED_CHARACTERS:
+            yield run
+            run, characters = [], 0
+    yield run
+
+
+def _length(record: Pending) -> int:
+    return len(record[1].text) if record[1] else 0

@@ -1,0 +1,168 @@
+"""A batch on Ray Data. The caller's machine reads and writes; actors title, with a model each."""
+
+import logging
+import os
+import pickle
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import pyarrow as pa
+import ray
+import ray.data
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from titlewright.batch.job import Job, run_batch
+from titlewright.batch.journal import Done
+from titlewright.batch.outcomes import Outcomes, Pending, outcomes_of, pending
+from titlewright.cluster.chunks import chunks
+from titlewright.cluster.connection import capacities, cause_of, connected
+from titlewright.cores import Device
+from titlewright.errors import ModelError, TitlewrightError
+from titlewright.formats.detection import open_library
+from titlewright.options import Options
+from titlewright.store import BUILT_IN, open_model
+from titlewright.titler import Titler
+
+_FRUITLESS_ROUNDS = 3
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Titling:
+    model: str
+    selector: str | None
+    #: By default, one for each core or GPU.
+    actors: int | None
+    device: Device
+
+    def run(self, job: Job, address: str) -> Counter[str]:
+        """The model is loaded here too, so that a wrong one is refused before Ray starts."""
+        with ExitStack() as stack:
+
+            def load() -> Titler:
+                titler = Titler.load(self.model, selector=self.selector, workers=self.actors)
+                stack.enter_context(connected(address))
+                capacities(self.device)
+                return titler
+
+            return run_batch(job, load, spread=self._outcomes)
+
+    def _outcomes(self, job: Job, titler: Titler, done: Done, total: int) -> Outcomes:
+        """After a worker is lost, a new round takes what is left to the nodes that are left.
+
+        Ray's own retries would wait for ever for a lost node's cores.
+        """
+        job, fruitless = replace(job, input=job.input.absolute()), 0
+        while (before := len(done)) < total:
+            try:
+                for number, outcome in self._round(job, titler.revision, done, total):
+                    if number not in done:
+                        done.add(number)
+                        yield number, outcome
+                return
+            except ray.exceptions.RayError as error:
+                fruitless = (fruitless + 1) * (len(done) == before)
+                if fruitless == _FRUITLESS_ROUNDS:
+                    raise TitlewrightError(
+                        f"Ray's workers keep failing ({cause_of(error)}). "
+                        "Run the same command with --resume to go on."
+                    ) from error
+                log.info("A worker was lost. Going on after %d records.", len(done))
+
+    def _round(self, job: Job, revision: str, done: Done, total: int) -> Outcomes:
+        left, room = total - len(done), sum(capacities(self.device))
+        actors = min(self.actors or room, room, left)
+        log.info("Titling on Ray, with %d actor%s.", actors, "s" * (actors > 1))
+        _configure()
+        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+        model, selector = _anywhere(self.model), self.selector and _anywhere(self.selector)
+        load = partial(Titler.load, model, workers=1, selector=selector, device=self.device)
+        titled = (
+            ray.data.from_items([0])
+            .map_batches(
+                _read,
+                fn_args=(job, pickle.dumps(done), left, actors),
+                batch_size=None,
+                num_cpus=0,
+                scheduling_strategy=here,
+            )
+            .map_batches(
+                _Actor,
+                fn_constructor_args=(load, revision, job.options),
+                batch_size=None,
+                batch_format="pyarrow",
+                compute=ray.data.ActorPoolStrategy(
+                    min_size=1,
+                    initial_size=actors,
+                    max_size=actors,
+                    max_tasks_in_flight_per_actor=1,
+                ),
+                num_cpus=1,
+                num_gpus=int(self.device == "cuda"),
+                max_restarts=0,
+            )
+        )
+        for block in titled.iter_batches(batch_size=None, batch_format="pyarrow"):
+            for content in _unpacked(block):
+                if isinstance(content, TitlewrightError):
+                    raise content
+                yield from content
+
+
+def _configure() -> None:
+    context = ray.data.DataContext.get_current()
+    context.target_max_block_size = context.target_min_block_size = 1  # a chunk is a task
+    context.enable_progress_bars = context.print_on_execution_start = False
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+
+
+def _anywhere(model: str) -> str:
+    """A model's name for a process with another working folder."""
+    is_named = open_model(model).path.is_relative_to(BUILT_IN)
+    return model if is_named else os.path.abspath(os.path.expanduser(model))
+
+
+def _packed(content: object) -> Any:
+    """A block of one row: a chunk, its outcomes, or an error that the user can mend."""
+    return pa.table({"content": pa.array([pickle.dumps(content)], pa.large_binary())})
+
+
+def _unpacked(block: Any) -> Iterator[Any]:
+    return map(pickle.loads, block["content"].to_pylist() if len(block) else [])
+
+
+def _read(_: object, job: Job, done: bytes, left: int, actors: int) -> Iterator[Any]:
+    try:
+        library = open_library(job.input, job.wanted)
+        records = pending(library, pickle.loads(done), fill_missing=job.fill_missing)
+        yield from map(_packed, chunks(records, left, actors))
+    except TitlewrightError as error:
+        yield _packed(error)
+
+
+class _Actor:
+    def __init__(self, load: Callable[[], Titler], revision: str, options: Options) -> None:
+        self._load, self._revision, self._options = load, revision, options
+
+    @cached_property
+    def _titler(self) -> Titler:
+        if (titler := self._load()).revision != self._revision:
+            raise ModelError(f"'{titler.name}' has other files than on the machine that calls.")
+        return titler
+
+    def __call__(self, block: Any) -> Iterator[Any]:
+        for content in _unpacked(block):
+            if not isinstance(content, TitlewrightError):
+                content = self._titled(content)
+            yield _packed(content)
+
+    def _titled(self, chunk: list[Pending]) -> object:
+        try:
+            return list(outcomes_of(self._titler, chunk, self._options))
+        except TitlewrightError as error:
+            return type(error)(f"On the node {ray.util.get_node_ip_address()}: {error}")

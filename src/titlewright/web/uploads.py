@@ -1,0 +1,56 @@
+"""Uploaded files, each alone in a private folder."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from fastapi import UploadFile
+
+from titlewright.errors import InputError
+from titlewright.files import remove, writing
+
+# With room, in a name's 255 bytes, for what a batch adds to it.
+_NAME_BYTES = 180
+
+
+class Upload:
+    """A manuscript can include no file beside it, since there is none."""
+
+    def __init__(self, sent: UploadFile) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="titlewright-"))
+        self.path = self.folder / safe_name(sent.filename or "")
+        try:
+            with writing(Path(self.path.name)), self.path.open("wb") as file:
+                shutil.copyfileobj(sent.file, file)
+        except BaseException:
+            self.delete()
+            raise
+
+    def told(self, message: object) -> str:
+        """A message that names the file as its sender does."""
+        return str(message).replace(f"{self.folder}{os.sep}", "")
+
+    def delete(self) -> None:
+        remove(self.folder)
+
+
+@contextmanager
+def received(sent: UploadFile) -> Iterator[Upload]:
+    upload = Upload(sent)
+    try:
+        yield upload
+    except InputError as error:
+        raise InputError(upload.told(error)) from error
+    finally:
+        upload.delete()
+
+
+def safe_name(name: str) -> str:
+    """The name without folders, or characters that a file system refuses. Its suffix stays."""
+    last = re.split(r"[/\\]", name)[-1]
+    plain = "".join(c if c.isprintable() and c not in '<>:"|?*' else "_" for c in last)
+    return plain.encode()[-_NAME_BYTES:].decode(errors="ignore").strip(". ") or "upload"
