@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 from samples import BEES, records
 
 import titlewright
-from titlewright import Document, Titler, UsageError
+from titlewright import Document, Titler, UsageError, cores
 from titlewright.options import Options
-from titlewright.scheduling import in_order
+from titlewright.scheduling import gathered, in_order, like_batches
 from titlewright.statistical.baselines import Lead
+from titlewright.titler import pipeline_of
 
 TEXTS = [record["abstract"] for record in records(30, seed=9)]
 
@@ -148,3 +149,69 @@ def test_a_title_that_the_budget_cut_is_given_only_raw(tiny_generator):
     titler = Titler.load(f"{tiny_generator}:title_tokens=4")
     assert titler.suggest(TEXTS[0], raw=True).suggestions[0].title.startswith("Effects of")
     assert not any(s.title.startswith("Effects of ") for s in titler.suggest(TEXTS[0]).suggestions)
+
+
+def test_a_text_whose_start_has_no_word_stops_nothing(tiny):
+    ruled = f"{'-' * 30_000} {TEXTS[0]}"
+    assert [r.status for r in tiny.suggest_many([ruled, TEXTS[0]], fast=True)][1] == "ok"
+    assert tiny.check(ruled, "Effects of Salt").status == "ok"
+
+
+@given(st.lists(st.integers(0, 4), max_size=200), st.integers(1, 9))
+def test_a_stream_is_gathered_into_full_batches_of_one_key(keys, size):
+    batches = list(gathered(enumerate(keys), lambda item: item[1], lambda _: size, lambda _: 1))
+    assert sorted(itertools.chain(*batches)) == list(enumerate(keys))
+    assert all(len({key for _, key in batch}) == 1 and len(batch) <= size for batch in batches)
+    assert len(batches) <= len(keys) // size + 15
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        ({}, 8),
+        ({"cpu.max": "max 100000\n"}, 8),
+        ({"cpu.max": "150000 100000\n"}, 2),
+        ({"cpu.max": "1600000 100000\n"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "300000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 3),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
+    ],
+)
+def test_a_containers_quota_is_respected(files, count, tmp_path, monkeypatch):
+    (tmp_path / "cpu").mkdir()
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    monkeypatch.setattr(cores, "_CGROUP", tmp_path)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(8)), raising=False)
+    assert cores.usable_cores() == count
+
+
+def test_cuda_is_refused_where_there_is_none(cli, monkeypatch):
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 0)
+    assert "no CUDA device" in cli("suggest", "--text", BEES, "--device", "cuda").error(2)
+
+
+def test_fast_repeats_itself_whatever_the_neighbours_and_workers(tiny, tiny_generator):
+    alone = Titler.load(tiny_generator, workers=1)
+    expected = [alone.suggest(text, n=1, fast=True).suggestions for text in TEXTS]
+    assert [result.suggestions for result in tiny.suggest_many(TEXTS, fast=True)] == expected
+    assert all(expected)
+
+
+def test_fast_reads_the_first_sentence_and_the_telling_ones_within_its_window(tiny_generator):
+    first, telling = "We sowed plots.", "The salt treatment changed rice yield."
+    text = f"{first} {'We measured in valleys by percent. ' * 9}{telling}"
+    pipeline = pipeline_of(Titler.load(f"{tiny_generator}:fast_window=16"))
+    job = pipeline.admit(0, Document(text=text), Options(fast=True))
+    assert (job.passage.text, job.read) == (f"{first} {telling}", text)
+
+
+def test_padded_batches_are_used_only_where_they_change_nothing(tiny_generator):
+    method = pipeline_of(Titler.load(tiny_generator, workers=1)).method
+    method.try_padding()
+    passages = [method.read(f"{text} {'We sowed. ' * (i % 5)}") for i, text in enumerate(TEXTS)]
+
+    def pools(batch):
+        return [next(found) for found in method.propose(batch, Options())]
+
+    for batch in like_batches(passages, method.loose_key, method.batch_size):
+        assert pools(batch) == [pools([passage])[0] for passage in batch]

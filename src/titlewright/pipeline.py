@@ -48,7 +48,7 @@ class Pipeline:
 
     def warm_up(self) -> None:
         """Do now what would slow a server's first answers, or its later ones."""
-        self.checker.scores("", [])
+        _ = self.checker
         self.method.try_padding()
 
     def _arranger(self, options: Options) -> "Arranger | None":

@@ -14,6 +14,7 @@ from titlewright import Document
 from titlewright.options import Options
 from titlewright.ranking.evidence import evidence
 from titlewright.titler import pipeline_of
+from titlewright.web.access import Access
 from titlewright.web.dispatch import Dispatcher
 from titlewright.web.uploads import safe_name
 
@@ -198,9 +199,12 @@ def test_a_titles_spans_are_the_title(title):
 
 def test_schemathesis_finds_nothing(titlers, tmp_path):
     # Options can contradict each other, and a file can be unreadable, in ways that no schema says.
-    options = ["--checks", "all", "--exclude-checks", "positive_data_acceptance,ignored_auth"]
+    options = ["--checks", "all", "--exclude-checks", "positive_data_acceptance"]
+    options += ["--header", "Authorization: Bearer token"]
     options += ["--max-examples", "15", "--seed", "1", "--suppress-health-check", "all"]
-    with serving({"channel": titlers["channel"]}, kept_libraries=999, waiting_libraries=999) as url:
+    with serving(
+        {"channel": titlers["channel"]}, Access("token"), kept_libraries=999, waiting_libraries=999
+    ) as url:
         paths = json.loads(requests.get(f"{url}/openapi.json").text)["paths"]
         assert {"/v1/suggest", "/v1/check", "/v1/read", "/v1/models", "/health"} < set(paths)
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", *options]

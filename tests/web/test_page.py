@@ -33,7 +33,7 @@ def page(browser, address):
     page.on("pageerror", lambda error: errors.append(error))
     page.on("request", lambda request: urls.append(request.url))
     page.goto(address)
-    page.get_by_label("Model").select_option("channel")
+    page.get_by_role("combobox", name="Model", exact=True).select_option("channel")
     yield page
     context.close()
     assert not errors
@@ -99,7 +99,7 @@ def test_waiting_and_errors_are_said(page, held):
     expect(alert).to_contain_text("paper.pdf is not a PDF")
     expect(page.get_by_label("Your text")).to_have_value("Bees sleep.")
     page.get_by_label("Your text").fill(BEES)
-    page.get_by_label("Model").select_option("lead")
+    page.get_by_role("combobox", name="Model", exact=True).select_option("lead")
     go.click()
     expect(page.get_by_text("Reading your text")).to_be_visible()
     expect(alert).to_be_hidden()
@@ -112,7 +112,7 @@ def test_waiting_and_errors_are_said(page, held):
 
 def test_markup_stays_text_and_a_phone_needs_no_sideways_scroll(page):
     page.set_viewport_size({"width": 320, "height": 640})
-    page.get_by_label("Model").select_option("lead")
+    page.get_by_role("combobox", name="Model", exact=True).select_option("lead")
     page.get_by_label("Your text").fill(f"We saw {MARKUP} and {'bee' * 40} in the hives. {BEES}")
     page.get_by_role("button", name="Suggest titles").click()
     expect(page.locator(".title")).to_contain_text(MARKUP)
@@ -123,7 +123,7 @@ def test_markup_stays_text_and_a_phone_needs_no_sideways_scroll(page):
 
 def test_a_library_is_followed_across_a_reload_and_downloaded(page, tmp_path, held):
     library = write_csv(tmp_path / "theses.csv", [["abstract"], [BEES], [FOLDING], ["Short."]])
-    page.get_by_label("Model").select_option("lead")
+    page.get_by_role("combobox", name="Model", exact=True).select_option("lead")
     drop(page, library.name, library.read_text())  # among texts, where it is known for a library
     page.get_by_role("button", name="Title the library").click()
     expect(page.get_by_text("of 3 records done")).to_be_visible()
@@ -149,4 +149,4 @@ def test_the_page_asks_for_a_token_until_it_is_right(page, titlers):
             expect(page.get_by_text(hint)).to_be_visible()
             page.locator("#token").fill(token)
             page.keyboard.press("Enter")
-        expect(page.get_by_label("Model")).to_have_value("tiny")
+        expect(page.get_by_role("combobox", name="Model", exact=True)).to_have_value("tiny")

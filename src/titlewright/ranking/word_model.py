@@ -14,7 +14,7 @@ from titlewright.statistical.arrays import Array, load_arrays, save_arrays
 from titlewright.statistical.lexicon import Lexicon
 from titlewright.text.sentences import split_sentences
 from titlewright.text.spellings import is_coined
-from titlewright.text.words import STOP_WORDS, cased_words, singular, words
+from titlewright.text.words import STOP_WORDS, WORD, cased_words, singular, words
 
 WORD_MODEL = "words.npz"
 #: The model learnt from this many characters of each text.
@@ -128,6 +128,8 @@ class WordModel:
         self.chances = lru_cache(_REMEMBERED)(self._chances)
 
     def _chances(self, text: str) -> Mapping[str, float]:
+        if not WORD.search(text):  # as in the start of a text that opens with a long rule
+            return {}
         keys, features = word_features(text, self._lexicon)
         hidden = np.maximum(np.einsum("wf,fh->wh", features, self._hidden[0]) + self._hidden[1], 0)
         logits = np.einsum("wh,h->w", hidden, self._output[0]) + self._output[1]

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
-from fastapi.security import HTTPBearer
 
 from titlewright.catalogue import summary
 from titlewright.errors import UsageError
@@ -40,12 +39,7 @@ def _documented(problems: Mapping[int, str]) -> dict[int | str, dict[str, Any]]:
 
 
 _UNKNOWN = _documented({404: "There is no such library."})
-# The gate checks the token, before any body is read. This puts it in the OpenAPI document.
-router = APIRouter(
-    prefix="/v1",
-    responses=_documented(_PROBLEMS),
-    dependencies=[Depends(HTTPBearer(auto_error=False))],
-)
+router = APIRouter(prefix="/v1", responses=_documented(_PROBLEMS))
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
 from titlewright import __version__
@@ -41,11 +43,17 @@ def create_app(titlers: Mapping[str, Titler], access: Access, limits: Limits) ->
         redoc_url=None,
         separate_input_output_schemas=False,
         telemetry={"auto_configure": False, "logs": False},  # which may quote a text
-        exception_handlers={TitlewrightError: _refused, RequestValidationError: _invalid},
+        exception_handlers={
+            TitlewrightError: _refused,
+            RequestValidationError: _invalid,
+            405: _wrong_method,
+        },
     )
     app.state.service = service
     app.add_middleware(Gate, access, limits)
-    app.include_router(router)
+    # The gate checks the token, before any body is read. This puts it in the OpenAPI document.
+    bearer = [Depends(HTTPBearer(auto_error=False))] if access.token else []
+    app.include_router(router, dependencies=bearer)
     app.get("/health")(health)
     app.get("/", include_in_schema=False)(lambda: FileResponse(_PAGE / "index.html"))
     app.mount("/page", StaticFiles(directory=_PAGE))
@@ -68,3 +76,12 @@ async def _invalid(_: Request, error: RequestValidationError) -> Answer:
         for fault in error.errors()[:3]
     )
     return problem(422, " ".join(faults))
+
+
+async def _wrong_method(request: Request, _: Exception) -> Answer:
+    """Starlette would name the methods of a path's first route only."""
+    routes = (route for route in router.routes if isinstance(route, APIRoute))
+    path = request.scope["path"]
+    methods = [m for route in routes if route.path_regex.match(path) for m in route.methods or ()]
+    allowed = ", ".join(methods or ["GET"])
+    return problem(405, f"This path takes {allowed}.", {"Allow": allowed})
