@@ -22,7 +22,17 @@ def ended(process):
     said = process.communicate(timeout=400)[1]
     assert process.returncode == 0, said
     assert "Traceback" not in said
+    assert "Warning" not in said
     return said
+
+
+def busy_actors(node):
+    workers = psutil.Process(node.all_processes["raylet"][0].process.pid).children(recursive=True)
+    return [
+        each
+        for each in workers
+        if ".submit" in " ".join(each.as_dict(["cmdline"])["cmdline"] or [])
+    ]
 
 
 def contents(folder):
@@ -63,7 +73,7 @@ def test_local_starts_a_ray_that_stays_on_the_machine(cli, start, tmp_path):
         "-o",
     ]
     process = start(*command, tmp_path / "ray.csv", "--ray", "local", "--workers", 1)
-    assert "Titling on Ray" in process.stderr.readline()
+    assert any("Titling on Ray" in line for line in iter(process.stderr.readline, ""))
     ray = psutil.Process(process.pid).children(recursive=True)
     lines = " ".join(" ".join(child.cmdline()) for child in ray)
     assert "--node_ip_address=127.0.0.1" in lines
@@ -82,11 +92,12 @@ def test_two_nodes_title_as_one_machine_does_though_one_is_killed(
     pq.write_table(pa.Table.from_pylist(rows[250:]), shards / "1.parquet")
     command = ["batch", shards, "-m", tiny_generator, "-o"]
     process = start(*command, tmp_path / "ray", "--ray", cluster.address)
-    eventually(
-        lambda: process.poll() or (journal.exists() and journal.read_bytes().count(b"\n") > 150),
-        300,
-    )
-    cluster.remove_node(*cluster.worker_nodes, allow_graceful=False)
+    (node,) = cluster.worker_nodes
+    (actor,) = eventually(lambda: busy_actors(node))
+    actor.suspend()  # so that it dies with work in hand, however fast the machine
+    eventually(lambda: journal.exists() and journal.read_bytes().count(b"\n") > 250)
+    actor.kill()
+    cluster.remove_node(node, allow_graceful=False)
     said = ended(process)
     assert "with 2 actors" in said
     assert "A worker was lost" in said

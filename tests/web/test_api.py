@@ -202,6 +202,11 @@ def test_schemathesis_finds_nothing(titlers, tmp_path):
     options = ["--checks", "all", "--exclude-checks", "positive_data_acceptance"]
     options += ["--header", "Authorization: Bearer token"]
     options += ["--max-examples", "15", "--seed", "1", "--suppress-health-check", "all"]
+    # Schemathesis itself crashes when it fuzzes a form with a file into invalid ones.
+    (tmp_path / "schemathesis.toml").write_text(
+        '[[operations]]\ninclude-path = ["/v1/read", "/v1/libraries"]\n'
+        'phases.fuzzing.generation.mode = "positive"\n'
+    )
     with serving(
         {"channel": titlers["channel"]}, Access("token"), kept_libraries=999, waiting_libraries=999
     ) as url:

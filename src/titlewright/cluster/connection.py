@@ -81,6 +81,11 @@ def capacities(device: Device) -> list[int]:
     return found
 
 
+def this_node() -> dict[str, str]:
+    """The label selector for the caller's own node."""
+    return {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
+
+
 def cause_of(error: BaseException) -> str:
     """One line of what may hold a worker's whole traceback."""
     lines = str(getattr(error, "strerror", None) or error).strip().splitlines()

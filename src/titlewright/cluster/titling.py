@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -13,13 +14,12 @@ from typing import Any
 import pyarrow as pa
 import ray
 import ray.data
-from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from titlewright.batch.job import Job, run_batch
 from titlewright.batch.journal import Done
 from titlewright.batch.outcomes import Outcomes, Pending, outcomes_of, pending
 from titlewright.cluster.chunks import chunks
-from titlewright.cluster.connection import capacities, cause_of, connected
+from titlewright.cluster.connection import capacities, cause_of, connected, this_node
 from titlewright.cores import Device
 from titlewright.errors import ModelError, TitlewrightError
 from titlewright.formats.detection import open_library
@@ -79,7 +79,6 @@ class Titling:
         actors = min(self.actors or room, room, left)
         log.info("Titling on Ray, with %d actor%s.", actors, "s" * (actors > 1))
         _configure()
-        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
         model, selector = _anywhere(self.model), self.selector and _anywhere(self.selector)
         load = partial(Titler.load, model, workers=1, selector=selector, device=self.device)
         titled = (
@@ -89,7 +88,7 @@ class Titling:
                 fn_args=(job, pickle.dumps(done), left, actors),
                 batch_size=None,
                 num_cpus=0,
-                scheduling_strategy=here,
+                label_selector=this_node(),
             )
             .map_batches(
                 _Actor,
@@ -104,7 +103,7 @@ class Titling:
                 ),
                 num_cpus=1,
                 num_gpus=int(self.device == "cuda"),
-                max_restarts=0,
+                max_restarts=0,  # Ray 2.64 drops this argument, hence the extra's upper bound
             )
         )
         for block in titled.iter_batches(batch_size=None, batch_format="pyarrow"):
@@ -118,6 +117,7 @@ def _configure() -> None:
     context = ray.data.DataContext.get_current()
     context.target_max_block_size = context.target_min_block_size = 1  # a chunk is a task
     context.enable_progress_bars = context.print_on_execution_start = False
+    warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
 
 

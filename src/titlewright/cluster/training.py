@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from logging.handlers import QueueHandler, QueueListener
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import ray
 import ray.train
 from ray.train.torch import TorchTrainer, get_device
 from ray.util.queue import Queue
-from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from titlewright.cluster.connection import capacities, cause_of
+from titlewright.cluster.connection import capacities, cause_of, this_node
 from titlewright.cores import Device
 from titlewright.errors import OutputError, TitlewrightError, UsageError
 from titlewright.files import remove
@@ -54,23 +54,25 @@ class Training:
     def _round(self, loop: Loop, course: Course, storage: Path, *, first: bool) -> None:
         workers, cores = self._layout(strict=first)
         log.info("Training on Ray, with %d worker%s.", workers, "s" * (workers > 1))
-        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
-        lines, errors = (Queue(actor_options={"scheduling_strategy": here}) for _ in range(2))
+        lines, errors = (Queue(actor_options={"label_selector": this_node()}) for _ in range(2))
         listener = QueueListener(lines, *logging.getLogger("titlewright").handlers)
         listener.start()
         logging.getLogger("ray.train").setLevel(logging.CRITICAL)
         work = ray.put((loop, course.anywhere()))
+        trainer = TorchTrainer(
+            _work,
+            train_loop_config={"work": work, "cores": cores, "lines": lines, "errors": errors},
+            scaling_config=ray.train.ScalingConfig(
+                num_workers=workers,
+                use_gpu=self.device == "cuda",
+                resources_per_worker={"GPU": 1} if self.device == "cuda" else {"CPU": cores},
+            ),
+            run_config=ray.train.RunConfig(name="run", storage_path=str(storage)),
+        )
         try:
-            TorchTrainer(
-                _work,
-                train_loop_config={"work": work, "cores": cores, "lines": lines, "errors": errors},
-                scaling_config=ray.train.ScalingConfig(
-                    num_workers=workers,
-                    use_gpu=self.device == "cuda",
-                    resources_per_worker={"GPU": 1} if self.device == "cuda" else {"CPU": cores},
-                ),
-                run_config=ray.train.RunConfig(name="run", storage_path=str(storage)),
-            ).fit()
+            # Ray's own handler would turn Ctrl-C into a silent success.
+            with patch.object(TorchTrainer, "_register_sigint_handler"):
+                trainer.fit()
         finally:
             listener.stop()
             if not errors.empty():

@@ -78,6 +78,7 @@ class Front:
 def train_generator(run: Run, recipe: Recipe, front: Front | None = None) -> None:
     front = front or Front()
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     device = _device(run.device)
     pairs = run.corpus.training_pairs(run.reserve)
     make_folder(run.folder)
