@@ -1,5 +1,6 @@
 """What the benchmarks share: running the command, and judging a figure against its target."""
 
+import json
 import os
 import platform
 import re
@@ -10,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from titlewright.cores import usable_cores
+from titlewright.corpus.sampling import sample
+from titlewright.corpus.splits import Corpus, Pair
 
 _missed: list[str] = []
 
@@ -35,6 +38,16 @@ def measured(*command: object) -> Cost:
 
 def titlewright(*arguments: object) -> Cost:
     return measured(sys.executable, "-m", "titlewright", *arguments)
+
+
+def shuffled(corpus: Path, split: str) -> list[Pair]:
+    """A split in a fixed random order, so that any start of it is a fair sample."""
+    return sample(Corpus(corpus).pairs(split), None, 0)
+
+
+def written(library: Path, texts: list[str]) -> Path:
+    library.write_text("".join(json.dumps({"abstract": text}) + "\n" for text in texts))
+    return library
 
 
 def describe_machine() -> None:

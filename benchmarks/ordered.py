@@ -1,13 +1,15 @@
 """What each stage of method A is worth. It needs `[train]`, and hours; it resumes.
 
-    python benchmarks/ordered.py CORPORA/ml-filtered WORK CORPORA/science [--limit 400]
+    python benchmarks/ordered.py CORPORA/ml-filtered WORK CORPORA/science [--decoder BASE]
 
 It trains on the first corpus, with the laptop preset, and measures on the test split of each.
-WORK keeps the models, every label and state, the titles and the reports.
+WORK keeps the models, every label and state, the titles and the reports. The decoder-only and the
+prompted model are measured on the first corpus only.
 """
 
 import argparse
 import json
+import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -15,13 +17,15 @@ from pathlib import Path
 import numpy as np
 from measuring import describe_machine, finish, target, titlewright
 
-from titlewright.cores import usable_cores
+from titlewright.cores import hardware
 from titlewright.corpus.splits import Corpus
+from titlewright.evaluation.intervals import paired_test
+from titlewright.evaluation.overlap import Rouge
 from titlewright.neural.generator import Generator
-from titlewright.neural.ordering import Scorer, in_order, random_order
+from titlewright.neural.ordering import FAST_SCORER, SCORER, Scorer, in_order, random_order
 from titlewright.neural.selection import SELECTOR
-from titlewright.neural.settings import BART_BASE, MINILM, ROBERTA_BASE, revision_of, settings_of
-from titlewright.store import open_model
+from titlewright.neural.settings import MINILM, revision_of, settings_of
+from titlewright.store import digest, open_model
 from titlewright.training.labels import Labeller
 from titlewright.training.ordered import SHELF
 from titlewright.training.pools import first_pools
@@ -30,94 +34,170 @@ from titlewright.training.selector import rank_correlation
 from titlewright.training.shelf import Shelf
 from titlewright.training.stages import Stages, metered
 
+TIMED_TEXTS = 10
+
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("corpus", type=Path)
 parser.add_argument("work", type=Path)
 parser.add_argument("others", type=Path, nargs="*")
 parser.add_argument("--limit", type=int, default=400, help="test records of each corpus")
-parser.add_argument("--base", default=BART_BASE)
-parser.add_argument("--encoder", default=ROBERTA_BASE)
-parser.add_argument("--embedder", default=MINILM)
+parser.add_argument("--scorer-pairs", type=int, default=500)
+parser.add_argument("--decoder", metavar="BASE", help="a decoder-only model to fine-tune too")
+parser.add_argument("--decoder-pairs", type=int, default=1500)
+parser.add_argument("--prompted", metavar="NAME@URL", help="a chat model to measure too")
 parser.add_argument("--bfloat16", action="store_true")
 parser.add_argument("--no-bertscore", action="store_true")
 given = parser.parse_args()
-work = given.work
+work, cores = given.work, hardware(None)
 describe_machine()
 
-common = [given.corpus, "--base", given.base, "--limit", 4000, "--resume"]
-common += ["--bfloat16"] * given.bfloat16
-staged = ["--work", work, "--encoder", given.encoder, "--embedder", given.embedder]
-titlewright("train", "ordered", *common, *staged, "-o", work / "ordered")
-titlewright("train", "ordered", *common, *staged, "-o", work / "selected", "--order", "original")
-titlewright("train", "generator", *common, "-o", work / "whole")
+
+def train(kind, name, *options):
+    if kind == "ordered":
+        options += ("--work", work, "--scorer-pairs", given.scorer_pairs)
+    options += ("--resume", *["--bfloat16"] * given.bfloat16)
+    titlewright("train", kind, given.corpus, "-o", work / name, *options)
+
+
+train("ordered", "ordered")
+train("ordered", "selected", "--order", "original")
+train("generator", "whole", "--limit", 4000)
+if given.decoder:
+    base = "--base", given.decoder
+    train("generator", "decoder-whole", *base, "--limit", given.decoder_pairs)
+    train("ordered", "decoder-ordered", *base, "--generator-pairs", given.decoder_pairs)
 
 folder, shelf = open_model(work / "ordered"), Shelf(work / SHELF)
-settings, scorer = settings_of(folder), Scorer.load(folder.files)
-stages = Stages(folder.files / SELECTOR, settings, shelf, "cpu")
-labeller = Labeller(given.embedder, revision_of(given.embedder), shelf)
+settings, selector = settings_of(folder), folder.files / SELECTOR
+scorer, fast_scorer = (Scorer.load(folder.files / file) for file in (SCORER, FAST_SCORER))
+stages = Stages(selector, settings, shelf, "cpu")
+labeller = Labeller(MINILM, revision_of(MINILM), shelf)
 
 
-def timed(stage, work_on, pairs):
-    start = time.perf_counter()
-    found = [work_on(pair) for pair in metered(stage, pairs)]
-    seconds = (time.perf_counter() - start) / len(pairs)
-    print(f"{stage}: {seconds:.2f} s a text (near 0 if it was kept from an earlier run)")
-    return found
+def time_stages(pairs):
+    """On an empty shelf, after a first text has loaded the models."""
+    with tempfile.TemporaryDirectory() as scratch:
+        new = Stages(selector, settings, Shelf(Path(scratch, SHELF)), "cpu")
+        for stage, run in {
+            "Selecting": new.scores,
+            "Ordering": lambda text: new.states(new.choices(text, settings.orders), "int8"),
+        }.items():
+            run(pairs[0].text)
+            start = time.process_time()
+            for pair in pairs[1:]:
+                run(pair.text)
+            print(f"{stage}: {(time.process_time() - start) / len(pairs[1:]):.2f} core-s a text")
 
 
-def inputs(pairs):
+def inputs(pairs, seeds):
     """For each row: its generator, and what that reads in each of its runs."""
-    scores = timed("Selecting", lambda pair: stages.scores(pair.text), pairs)
+    scores = [stages.scores(pair.text) for pair in pairs]
     print(f"The selector's Spearman: {rank_correlation(scores, labeller.labels(pairs))}")
     choices = [stages.choices(pair.text, settings.orders) for pair in pairs]
-    texts = timed("Ordering", lambda p: stages.supervised(p, settings.orders, "int8"), pairs)
-    heads = range(len(scorer))
-    print(f"Kendall's tau with the int8 proxy: {[kendall_tau(scorer, h, texts) for h in heads]}")
+    texts = [stages.supervised(p, settings.orders, "int8") for p in metered("Ordering", pairs)]
+    pooled = [
+        replace(text, states=stages.pooled(pair.text, settings.orders))
+        for pair, text in zip(pairs, texts, strict=True)
+    ]
+    for name, judge, read in (("scorer", scorer, texts), ("fast scorer", fast_scorer, pooled)):
+        taus = [kendall_tau(judge, head, read) for head in range(len(judge))]
+        print(f"The {name}'s Kendall tau with the int8 proxy: {taus}")
 
     def best(values):
-        return [found[int(np.argmax(values(t)))] for found, t in zip(choices, texts, strict=True)]
+        return [found[int(np.argmax(v))] for found, v in zip(choices, values, strict=True)]
 
     kept = [stages.kept(pair.text) for pair in pairs]
+    learned = [best(scorer.scores(text.states, head) for text in texts) for head in range(seeds)]
     return {
         "whole": ("whole", [[pair.text for pair in pairs]]),
         "selected": ("selected", [[found[0] for found in choices]]),
         "random order": ("ordered", [[in_order(each, random_order(each)) for each in kept]]),
-        "learned order": (
-            "ordered",
-            [best(lambda text, h=h: scorer.scores(text.states, h)) for h in heads],
-        ),
-        "oracle order": ("ordered", [best(lambda text: text.proxies)]),
+        "learned order": ("ordered", learned),
+        "fast order": ("ordered", [best(fast_scorer.scores(text.states) for text in pooled)]),
+        "oracle order": ("ordered", [best(text.proxies for text in texts)]),
     }
 
 
-def title_files(label, model, runs, pairs, place):
-    """Beam 4's first title of at most 32 tokens, with no checks: what `--raw` gives."""
-    loaded = open_model(f"{work / model}:beam=4,patience=1,title_tokens=32")
-    generator = Generator(loaded, usable_cores())
-    for number, texts in enumerate(runs):
-        file, start = place / f"{label}-{number}.txt", time.perf_counter()
-        read = [replace(pair, text=text) for pair, text in zip(pairs, texts, strict=True)]
-        journal = file.with_suffix(".journal")
-        pools = first_pools(
-            generator, read, journal, model=loaded.revision, workers=usable_cores(), raw=True
+def first_titles(model, texts, like, place):
+    """By text: beam 4's first title of at most 32 tokens, with no checks, as `--raw` gives it."""
+    loaded, texts = open_model(f"{work / model}:beam=4,patience=1,title_tokens=32"), sorted(texts)
+    generator, read = Generator(loaded, cores), [replace(like, text=text) for text in texts]
+    journal, start = place / f"{model}-{digest(*texts)[:8]}.journal", time.process_time()
+    is_new = not journal.exists()
+    pools = first_pools(
+        generator, read, journal, model=loaded.revision, workers=cores.workers, raw=True
+    )
+    if is_new:
+        print(
+            f"Generating, {model}: {(time.process_time() - start) / len(texts):.2f} core-s a text"
         )
-        print(f"Generating, {label}: {(time.perf_counter() - start) / len(pairs):.2f} s a text")
-        file.write_text("".join(f"{p[0].title if p else ''}\n" for _, p in pools), "utf-8")
-        yield f"{label}={file}"
+    return {t: pool[0].title if pool else "" for t, (_, pool) in zip(texts, pools, strict=True)}
+
+
+def titled(rows, pairs, place):
+    """Each row's runs of titles. A text that several rows share is titled once."""
+    wanted = {model: set() for model, _ in rows.values()}
+    for model, runs in rows.values():
+        wanted[model].update(*runs)
+    found = {model: first_titles(model, texts, pairs[0], place) for model, texts in wanted.items()}
+    return {
+        label: [[found[model][text] for text in run] for run in runs]
+        for label, (model, runs) in rows.items()
+    }
+
+
+def compare(titles, pairs, ours, theirs):
+    """The first run of one row less that of another, in ROUGE-1."""
+    rouge = Rouge(names=["rouge1"])
+    scores = (
+        [
+            rouge.score(t, pair.title)["rouge1"]
+            for t, pair in zip(titles[row][0], pairs, strict=True)
+        ]
+        for row in (ours, theirs)
+    )
+    found = paired_test(*(100 * np.array(each) for each in scores), 0)
+    print(f"{ours} less {theirs}: " + ", ".join(f"{k} {v:.3f}" for k, v in found.items()))
+    return found
+
+
+def evaluated(corpus, titles, pairs, place, *more):
+    systems = []
+    for label, runs in titles.items():
+        for number, run in enumerate(runs):
+            (file := place / f"{label}-{number}.txt").write_text("\n".join([*run, ""]), "utf-8")
+            systems.append(f"{label}={file}")
+    options = [
+        "--raw",
+        "--limit",
+        len(pairs),
+        "-o",
+        place,
+        *["--no-bertscore"] * given.no_bertscore,
+    ]
+    print(titlewright("evaluate", corpus, "-m", *systems, *more, *options).output)
+    report = json.loads((place / "report.json").read_bytes())
+    return {s["label"]: 100 * s["scores"]["rouge1"]["mean"] for s in report["systems"]}
 
 
 for corpus in [given.corpus, *given.others]:
     pairs, place = Corpus(corpus).pairs("test")[: given.limit], work / f"on-{corpus.name}"
     place.mkdir(exist_ok=True)
-    systems = [
-        system
-        for label, (model, runs) in inputs(pairs).items()
-        for system in title_files(label, model, runs, pairs, place)
-    ]
-    options = ["--limit", len(pairs), "-o", place, *["--no-bertscore"] * given.no_bertscore]
-    print(titlewright("evaluate", corpus, "-m", *systems, *options).output)
-    report = json.loads((place / "report.json").read_bytes())
-    rouge = {s["label"]: 100 * s["scores"]["rouge1"]["mean"] for s in report["systems"]}
+    if is_own := corpus == given.corpus:
+        time_stages(pairs[: TIMED_TEXTS + 1])
+    rows = inputs(pairs, len(scorer) if is_own else 1)
+    if is_own and given.decoder:
+        rows["decoder whole"] = "decoder-whole", rows["whole"][1]
+        rows["decoder ordered"] = "decoder-ordered", rows["learned order"][1][:1]
+    titles = titled(rows, pairs, place)
+    prompted = [f"prompted={given.prompted}"] * bool(is_own and given.prompted)
+    rouge = evaluated(corpus, titles, pairs, place, *prompted)
+    compare(titles, pairs, "learned order", "random order")
+    compare(titles, pairs, "learned order", "selected")
+    if "decoder whole" in titles:
+        compare(titles, pairs, "decoder ordered", "decoder whole")
+    change = compare(titles, pairs, "fast order", "learned order")
+    target("the top of the interval for the fast order's gain", change["high"], least=0)
     del rouge["oracle order"]  # which reads the true title
     if corpus.name == "ml-filtered":
         target("ROUGE-1 of the best row", max(rouge.values()), least=59.7)

@@ -47,7 +47,7 @@ class Method(ABC):
         """As `batch_key`, but shared by passages of like length where padding changes nothing."""
         return self.batch_key(passage)
 
-    def batch_size(self, tokens: int) -> int:
+    def batch_size(self, options: Options, tokens: int) -> int:
         """How many passages of this length to take at once: a kill loses the batch in hand."""
         return 32
 

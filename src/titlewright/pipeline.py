@@ -63,7 +63,8 @@ class Pipeline:
         with Crew(self.hardware.workers if method.parallel or arranger else 1) as crew:
             if arranger and options.fast:  # so that arranged texts of equal length can meet
                 jobs = staged(crew, partial(self._arranged, options), jobs, lambda _: _ARRANGED)
-                jobs = staged(crew, partial(self._titled, options), jobs, method.batch_size, key)
+                size = partial(method.batch_size, options)
+                jobs = staged(crew, partial(self._titled, options), jobs, size, key)
             else:
                 size = partial(self.batch_size, options)
                 jobs = staged(crew, partial(self.title, options), jobs, size, key)
@@ -85,7 +86,7 @@ class Pipeline:
 
     def batch_size(self, options: Options, tokens: int) -> int:
         """For `title`. Scoring orders is so slow that a text waits for no others."""
-        return 1 if self._arranger(options) else self.method.batch_size(tokens)
+        return 1 if self._arranger(options) else self.method.batch_size(options, tokens)
 
     def title(self, options: Options, batch: list[Job]) -> list[Job]:
         """The slow steps, for admitted jobs that may share a batch."""

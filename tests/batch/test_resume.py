@@ -89,7 +89,7 @@ def interrupted(cli, library, tmp_path, monkeypatch):
 
     stopped = False
     monkeypatch.setattr(Lead, "title", counted)
-    monkeypatch.setattr(Lead, "batch_size", lambda self, tokens: 1)
+    monkeypatch.setattr(Lead, "batch_size", lambda *_: 1)
     command = ["batch", library, "-o", tmp_path / "out.jsonl", "-m", "lead"]
     assert "--resume" in cli(*command).error(130)
     stopped = True

@@ -15,8 +15,8 @@ from titlewright.options import Options
 from titlewright.records import Candidate
 from titlewright.store import ModelFolder
 
-# The most passages and tokens in a batch.
-_BATCHES = {"cpu": (16, 1500), "cuda": (128, 16_384)}
+# The most hypotheses and tokens in a batch. On a CPU, a hypothesis of bart-base takes 3 MB.
+_BATCHES = {"cpu": (48, 1500), "cuda": (1024, 16_384)}
 # Passages whose lengths round up to the same multiple of this may be padded into one batch.
 _LIKE_LENGTHS = 64
 # Past these, matrix libraries split a sum in blocks, whose bounds padding moves.
@@ -62,9 +62,13 @@ class Generator(Method):
 
         self._pads_exactly = not self.settings.decoder_only and all(map(is_exact, _TRIED_LENGTHS))
 
-    def batch_size(self, tokens: int) -> int:
-        passages, total = _BATCHES[self._device]
-        return max(1, min(passages, total // tokens))
+    def batch_size(self, options: Options, tokens: int) -> int:
+        hypotheses, total = _BATCHES[self._device]
+        return max(1, min(hypotheses // self._beam(options), total // tokens))
+
+    def _beam(self, options: Options) -> int:
+        beam = self.settings.beam
+        return min(beam, self.settings.fast_beam) if options.fast else beam
 
     def read(self, text: str) -> Passage:
         settings, tokenizer = self.settings, self._decoder.tokenizer
@@ -75,9 +79,7 @@ class Generator(Method):
         return self.read(condensed(passage.text, tokenizer, window, chances))
 
     def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
-        beam, patience = self.settings.beam, self.settings.patience
-        if options.fast:
-            beam, patience = min(beam, self.settings.fast_beam), 1
+        beam, patience = self._beam(options), self.settings.patience
         beams = self._decoder.search(passages, options, beam=beam, patience=patience)
         # Started now, so that an idle core works on them beside the beams.
         wanted = options.n > 1 and not options.raw and not _is_steered(options)

@@ -60,7 +60,7 @@ class Prompted(Method):
             max_retries=self.settings.retries,
         )
 
-    def batch_size(self, tokens: int) -> int:
+    def batch_size(self, options: Options, tokens: int) -> int:
         return 1
 
     def read(self, text: str) -> Passage:

@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Sequence
 from dataclasses import astuple
+from functools import partial
 from pathlib import Path
 
 from titlewright.corpus.splits import Pair
@@ -34,18 +35,19 @@ def first_pools(
     raw: bool = False,
 ) -> list[Pool]:
     """`model` names the generator and its settings, so that a journal is never another's."""
-    passages = [method.read(pair.text) for pair in pairs]
+    passages, options = [method.read(pair.text) for pair in pairs], Options(raw=raw)
     head = {"format": _FORMAT, "run": digest(model, *(pair.text for pair in pairs))}
     done = _resume(journal, head)
     if done:
         log.info("Resuming after %d texts.", len(done))
 
     def work(batch: list[int]) -> list[tuple[int, list[Candidate]]]:
-        proposed = method.propose([passages[i] for i in batch], Options(raw=raw))
+        proposed = method.propose([passages[i] for i in batch], options)
         return [(i, next(pools)) for i, pools in zip(batch, proposed, strict=True)]
 
     left = (i for i in range(len(pairs)) if i not in done)
-    batches = like_batches(left, lambda i: len(passages[i].tokens), method.batch_size)
+    size = partial(method.batch_size, options)
+    batches = like_batches(left, lambda i: len(passages[i].tokens), size)
     meter, crew = Meter("Generating", len(pairs), "texts", len(done)), Crew(workers)
     with writing(journal), journal.open("a", 1, encoding="ascii") as file, meter, crew:
         for number, pool in crew.as_finished(work, batches):
