@@ -16,7 +16,7 @@ from titlewright.records import Candidate
 from titlewright.store import ModelFolder
 
 # The most hypotheses and tokens in a batch. On a CPU, a hypothesis of bart-base takes 3 MB.
-_BATCHES = {"cpu": (48, 1500), "cuda": (1024, 16_384)}
+_BATCHES = {"cpu": (32, 1500), "cuda": (1024, 16_384)}
 # Passages whose lengths round up to the same multiple of this may be padded into one batch.
 _LIKE_LENGTHS = 64
 # Past these, matrix libraries split a sum in blocks, whose bounds padding moves.

@@ -39,7 +39,7 @@ class GeneratorSettings:
     #: The search goes on until `beam` times this many titles are finished.
     patience: int = 2
     #: With `Options.fast`: the tokens of the sentences that are read, and the widest beam.
-    fast_window: int = 144
+    fast_window: int = 136
     fast_beam: int = 4
     #: Whether the folder's learned ranker chooses among the titles.
     ranker: bool = False
