@@ -42,6 +42,7 @@ parser.add_argument("work", type=Path)
 parser.add_argument("others", type=Path, nargs="*")
 parser.add_argument("--limit", type=int, default=400, help="test records of each corpus")
 parser.add_argument("--scorer-pairs", type=int, default=500)
+parser.add_argument("--training-orders", type=int, default=6)
 parser.add_argument("--decoder", metavar="BASE", help="a decoder-only model to fine-tune too")
 parser.add_argument("--decoder-pairs", type=int, default=1500)
 parser.add_argument("--prompted", metavar="NAME@URL", help="a chat model to measure too")
@@ -55,6 +56,7 @@ describe_machine()
 def train(kind, name, *options):
     if kind == "ordered":
         options += ("--work", work, "--scorer-pairs", given.scorer_pairs)
+        options += ("--training-orders", given.training_orders)
     options += ("--resume", *["--bfloat16"] * given.bfloat16)
     titlewright("train", kind, given.corpus, "-o", work / name, *options)
 

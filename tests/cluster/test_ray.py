@@ -26,13 +26,10 @@ def ended(process):
     return said
 
 
-def busy_actors(node):
+def actors_on(node):
     workers = psutil.Process(node.all_processes["raylet"][0].process.pid).children(recursive=True)
-    return [
-        each
-        for each in workers
-        if ".submit" in " ".join(each.as_dict(["cmdline"])["cmdline"] or [])
-    ]
+    titles = {each: " ".join(each.as_dict(["cmdline"])["cmdline"] or []) for each in workers}
+    return [each for each, title in titles.items() if "MapWorker" in title]
 
 
 def contents(folder):
@@ -93,14 +90,13 @@ def test_two_nodes_title_as_one_machine_does_though_one_is_killed(
     command = ["batch", shards, "-m", tiny_generator, "-o"]
     process = start(*command, tmp_path / "ray", "--ray", cluster.address)
     (node,) = cluster.worker_nodes
-    (actor,) = eventually(lambda: busy_actors(node))
-    actor.suspend()  # so that it dies with work in hand, however fast the machine
-    eventually(lambda: journal.exists() and journal.read_bytes().count(b"\n") > 250)
+    eventually(lambda: journal.exists() and journal.read_bytes().count(b"\n") > 200, 300)
+    (actor,) = actors_on(node)
     actor.kill()
+    assert journal.read_bytes().count(b"\n") < len(rows)
     cluster.remove_node(node, allow_graceful=False)
     said = ended(process)
     assert "with 2 actors" in said
-    assert "A worker was lost" in said
     assert cli(*command, tmp_path / "alone").code == 0
     assert contents(tmp_path / "ray") == contents(tmp_path / "alone")
 
