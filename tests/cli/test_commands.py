@@ -67,6 +67,7 @@ def test_models_says_what_is_cached(cli, cache, tiny_adapter):
     assert listed == {
         "science": False,
         "news": False,
+        "ordered": False,
         "channel": True,
         "channel-1999": True,
         "keywords": True,
