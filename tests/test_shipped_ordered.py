@@ -24,7 +24,7 @@ def test_it_keeps_seven_sentences_and_drops_only_asides(cli):
     sentences = result["sentences"]
     assert sorted(s["position"] for s in sentences if s["position"]) == [1, 2, 3, 4, 5, 6, 7]
     assert {s["text"] for s in sentences if not s["position"]} < set(ASIDES)
-    assert "protein" in result["suggestions"][0]["title"].lower()
+    assert "structure predict" in result["suggestions"][0]["title"].lower()
 
 
 def test_any_model_can_title_the_best_sentences():
