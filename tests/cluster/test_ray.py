@@ -97,6 +97,7 @@ def test_two_nodes_title_as_one_machine_does_though_one_is_killed(
     cluster.remove_node(node, allow_graceful=False)
     said = ended(process)
     assert "with 2 actors" in said
+    assert "A worker was lost" in said  # so both were still at work
     assert cli(*command, tmp_path / "alone").code == 0
     assert contents(tmp_path / "ray") == contents(tmp_path / "alone")
 

@@ -95,12 +95,8 @@ class Titling:
                 fn_constructor_args=(load, revision, job.options),
                 batch_size=None,
                 batch_format="pyarrow",
-                compute=ray.data.ActorPoolStrategy(
-                    min_size=1,
-                    initial_size=actors,
-                    max_size=actors,
-                    max_tasks_in_flight_per_actor=1,
-                ),
+                # Of a fixed size: with one task an actor, a pool that shrinks never grows again.
+                compute=ray.data.ActorPoolStrategy(size=actors, max_tasks_in_flight_per_actor=1),
                 num_cpus=1,
                 num_gpus=int(self.device == "cuda"),
                 max_restarts=0,  # Ray 2.64 drops this argument, hence the extra's upper bound
