@@ -29,6 +29,10 @@ KEY = "sk-test-0123456789"
         f'Sure! Here is a title: **"{TITLE}"**',
         f"Here's a formal title for it:\n\n**Title:** “{TITLE}”\n\nIt is short. It is clear.",
         f"# {TITLE}",
+        f'The research title is: "{TITLE}"',
+        f'The title of this paper is "{TITLE}".',
+        f"A short, formal title for this study could be:\n\n{TITLE}",
+        f"The title for your paper:\n{TITLE}",
         f"1. {TITLE}\n2. Bees in Winter",
     ],
 )
@@ -36,16 +40,41 @@ def test_the_title_alone_is_taken(reply):
     assert title_in(reply) == TITLE
 
 
-@pytest.mark.parametrize("title", ['"Bees" and "Wasps"', "Title IX and Sport", "OK Computers"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        '"Bees" and "Wasps"',
+        "Title IX and Sport",
+        "OK Computers",
+        "The Title IX Effect: Evidence from Sport",
+        "The job title premium: what a name is worth",
+    ],
+)
 def test_a_title_keeps_its_own_marks_and_words(title):
     assert title_in(title) == title
 
 
 @pytest.mark.parametrize(
-    "reply", [SUMMARY, BEES, "", "<think>Bees, so", "I'm sorry, I can't help with that"]
+    "reply",
+    [
+        SUMMARY,
+        BEES,
+        "",
+        "<think>Bees, so",
+        "I'm sorry, I can't help with that",
+        "Key points:\nbees",
+    ],
 )
 def test_what_is_no_title(reply):
     assert title_in(reply) == ""
+
+
+@pytest.mark.parametrize("opening", ["", "<think>Bees.\nSo.</think>\n", "The title is:\n\n"])
+def test_a_reply_cut_at_any_place_gives_the_whole_title_or_none(opening):
+    reply = f"{opening}{TITLE}\n\nIt is short. It is clear."
+    found = [title_in(reply[:end], cut=True) for end in range(len(reply))]
+    whole = len(f"{opening}{TITLE}\n")
+    assert found == [""] * whole + [TITLE] * (len(reply) - whole)
 
 
 def said(content, reason="stop"):
@@ -116,6 +145,12 @@ def test_a_spent_budget_and_a_summary_fail_only_their_records(cli, endpoint, tmp
     spent, chatty, fine = read_csv(tmp_path / "out.csv")
     assert "budget of 64 tokens" in spent["suggestion_note"]
     assert [row["suggestion_status"] for row in (spent, chatty, fine)] == ["failed", "failed", "ok"]
+
+
+def test_a_model_that_talks_on_past_its_budget_still_gives_its_title(endpoint):
+    model, script, _ = endpoint
+    script.append(said(f"{TITLE}\n\nThis title is clear, and it", "length"))
+    assert Titler.load(model).suggest(BEES, raw=True).suggestions[0].title == TITLE
 
 
 def test_a_rate_limit_is_waited_out_as_the_server_asks(endpoint, monkeypatch):

@@ -87,15 +87,15 @@ class Prompted(Method):
 
     def _title(self, messages: list[dict[str, str]]) -> str:
         choice = self._ask(messages)
-        title = title_in(choice.message.content or "")
-        if choice.finish_reason == "length":
+        cut = choice.finish_reason == "length"
+        if title := title_in(choice.message.content or "", cut=cut):
+            return title
+        if cut:
             raise InputError(
                 f"The model used up its budget of {self.settings.title_tokens} tokens without "
                 "finishing a title. Raise it, as in MODEL@URL:title_tokens=2000."
             )
-        if not title:
-            raise InputError("The model replied with something other than a title.")
-        return title
+        raise InputError("The model replied with something other than a title.")
 
     def _ask(self, messages: list[dict[str, str]]) -> Any:
         """An error that every text would meet is a `ModelError`, which stops a batch."""

@@ -10,8 +10,11 @@ _REASONING = re.compile(
 )
 _PREAMBLE = re.compile(
     r"(?:(?:sure|certainly|of course|okay|ok|absolutely)[!,.]\s*)?"
-    r"(?:(?:here(?: is|['’]s| are)|how about|i (?:would )?suggest|the title\b)[^:\n]{0,100}:"
-    r"|\**(?:suggested |proposed |research )?(?:title|headline)\**:\**)?",
+    r"(?:(?:here(?: is|['’]s| are)|how about|i (?:would )?suggest|the title (?:of|for)\b)"
+    r"[^:\n\"“]{0,100}:"
+    r"|(?:the|an?|my|one) (?:\w+,? ){0,4}title\b"
+    r"[^:\n\"“]{0,100}\b(?:is|be|follows)(?::|(?= [\"“*]))"
+    r"|\**(?:the |suggested |proposed |research )?(?:title|headline)\**:\**)?",
     re.IGNORECASE,
 )
 _MARKED = re.compile(r"(\*\*|__|[*`\"'])(.+)\1\.?|“(.+)”\.?")
@@ -20,15 +23,21 @@ _REFUSAL = re.compile(r"I(?:['’]m| am) (?:sorry|unable)|I can(?:not|['’]t)|S
 _LONGEST = 40
 
 
-def title_in(reply: str) -> str:
-    """Without reasoning, a preamble, emphasis or quotes. A summary or a refusal gives ""."""
-    text = _REASONING.sub("", reply).strip()
+def title_in(reply: str, *, cut: bool = False) -> str:
+    """Without reasoning, a preamble, emphasis or quotes. A summary or a refusal gives "".
+
+    Of a reply that was `cut` short, a title counts only if its line is complete.
+    """
+    text = _REASONING.sub("", reply).lstrip()
     for _ in range(2):  # "Sure! Here it is:" and then "Title:"
-        text = _PREAMBLE.sub("", _BULLET.sub("", text), count=1).strip()
+        text = _PREAMBLE.sub("", _BULLET.sub("", text), count=1).lstrip()
+    if cut and "\n" not in text:
+        return ""
     title, *rest = [line.strip() for line in text.splitlines() if line.strip()] or [""]
     marked = title
     while (found := _MARKED.fullmatch(title)) and (found[1] or "“") not in (found[2] or found[3]):
         title = (found[2] or found[3]).strip()
     statements = [part for part in split_sentences(title) if part.endswith(".")]
     is_prose = len(statements) > 1 or (statements and rest and title == marked)
-    return "" if is_prose or count_words(title) > _LONGEST or _REFUSAL.match(title) else title
+    is_chat = title.endswith(":") or _REFUSAL.match(title)
+    return "" if is_prose or is_chat or count_words(title) > _LONGEST else title
