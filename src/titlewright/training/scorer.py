@@ -11,6 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from titlewright.neural.ordering import Scorer
 from titlewright.statistical.arrays import Array
+from titlewright.training.agreement import mean_correlation
 from titlewright.training.examples import Batch, Example
 
 TEMPERATURE = 0.5
@@ -99,13 +100,8 @@ def as_scorer(heads: Sequence[Head]) -> Scorer:
 
 
 def kendall_tau(scorer: Scorer, head: int, texts: Sequence[Ordered]) -> float | None:
-    """Between a text's scores and proxies, as a mean over the texts in which both vary."""
-    found = [
-        stats.kendalltau(scores, text.proxies).statistic
-        for text in texts
-        if np.ptp(scores := scorer.scores(text.states, head)) and np.ptp(text.proxies)
-    ]
-    return round(float(np.mean(found)), 4) if found else None
+    scored = ((scorer.scores(text.states, head), text.proxies) for text in texts)
+    return mean_correlation(stats.kendalltau, scored)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from titlewright.neural.selection import SENTENCE_TOKENS
 from titlewright.neural.settings import OrderedSettings
 from titlewright.statistical.arrays import Array
 from titlewright.store import digest
+from titlewright.training.agreement import mean_correlation
 from titlewright.training.examples import Batch, Example, batches_of_like_length, shuffled_batches
 from titlewright.training.loop import Course, Loop, Progress, Trainer
 from titlewright.training.network import adapter_weights, prepare
@@ -99,10 +100,4 @@ def _save(model: PreTrainedModel, file: Path) -> None:
 
 
 def rank_correlation(scores: Sequence[Array], labels: Sequence[Array]) -> float | None:
-    """Spearman's rho within a text, as a mean over the texts in which both vary."""
-    found = [
-        stats.spearmanr(ours, theirs).statistic
-        for ours, theirs in zip(scores, labels, strict=True)
-        if len(theirs) > 1 and np.ptp(ours) and np.ptp(theirs)
-    ]
-    return round(float(np.mean(found)), 4) if found else None
+    return mean_correlation(stats.spearmanr, zip(scores, labels, strict=True))
