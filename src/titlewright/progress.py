@@ -2,11 +2,13 @@
 
 import logging
 import time
+from collections.abc import Iterable, Iterator
 from types import TracebackType
-from typing import Self
+from typing import Self, TypeVar
 
 from tqdm import tqdm
 
+_Item = TypeVar("_Item")
 _SECONDS_A_LINE = 30
 
 log = logging.getLogger(__name__)
@@ -38,6 +40,12 @@ class Meter:
             self._logged = time.monotonic()
             share = f"{self._done:,}" + (f" of {self._total:,}" if self._total else "")
             log.info("%s: %s %s%s", self._label, share, self._unit, detail and f", {detail}")
+
+    def counting(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        """Each item counts once the caller is done with it."""
+        for item in items:
+            yield item
+            self.advance()
 
     def __enter__(self) -> Self:
         return self

@@ -26,6 +26,8 @@ DEFAULT_MODEL = "science"
 #: Its selector serves any model that is asked for a number of sentences and has none.
 SELECTOR_MODEL = "ordered"
 BUILT_IN = Path(__file__).parent / "models"
+#: When a built-in model's files change, its released revision goes here, so that batches resume.
+FORMER_REVISIONS: dict[str, list[str]] = {}
 
 _OVERRIDES = re.compile(r"(.+):(\w+=[^,=/\\]*(?:,\w+=[^,=/\\]*)*)")
 _ENDPOINT = re.compile(r"(.+?)@(https?://.+)")
@@ -78,6 +80,12 @@ class ModelFolder:
         paths = sorted(p for p in found if p.suffix in _MODEL_FILES and p.name != CHECKPOINT)
         with self.reading("a file"):
             return digest(*(f"{path.name} {file_digest(path)}" for path in paths))[:6]
+
+    @property
+    def revisions(self) -> list[str]:
+        """`revision`, and then those that a built-in model had in earlier releases."""
+        former = FORMER_REVISIONS.get(self.path.name, []) if self.path.parent == BUILT_IN else []
+        return [self.revision, *former]
 
     def settings(self, kind: type[_Settings]) -> _Settings:
         """The manifest's settings and the caller's, as the dataclass `kind`."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import product
 from typing import Self, Unpack
 
 from titlewright.cores import Device, Hardware, hardware
@@ -51,8 +52,7 @@ class Titler:
     @property
     def revision(self) -> str:
         """Changes whenever the model's files do."""
-        own = self._folder.revision
-        return digest(own, self._selector.revision)[:6] if self._selector else own
+        return _revisions(self._folder, self._selector)[0]
 
     def suggest(self, text: str | Document, *, n: int = 5, **options: Unpack[Keywords]) -> Result:
         """Up to `n` titles. A text that can't be titled gives a result that says why."""
@@ -75,6 +75,18 @@ class Titler:
         return self._pipeline.checker.check(
             document if title is None else replace(document, title=title), field
         )
+
+
+def _revisions(folder: ModelFolder, selector: ModelFolder | None) -> list[str]:
+    """The present one first."""
+    if not selector:
+        return folder.revisions
+    return [digest(*both)[:6] for both in product(folder.revisions, selector.revisions)]
+
+
+def former_revisions(titler: Titler) -> list[str]:
+    """Those that the same built-in models gave it in earlier releases."""
+    return _revisions(titler._folder, titler._selector)[1:]
 
 
 def pipeline_of(titler: Titler) -> Pipeline:

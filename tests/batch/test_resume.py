@@ -1,3 +1,4 @@
+import json
 import resource
 import signal
 import subprocess
@@ -5,10 +6,11 @@ import sys
 import time
 
 import pytest
-from samples import BEES, records, write_jsonl
+from samples import BEES, FOLDING, read_csv, records, write_jsonl
 
 from titlewright.files import exclusively
 from titlewright.statistical.baselines import Lead
+from titlewright.store import FORMER_REVISIONS, built_in_names, digest, file_digest, open_model
 
 
 @pytest.fixture
@@ -113,6 +115,38 @@ def test_a_changed_run_is_refused(cli, interrupted, library, tmp_path):
     assert "the input changed" in cli(*command).error()
     (tmp_path / "out.jsonl.journal").write_text('{"format": 2}\n')
     assert "newer format" in cli(*command).error()
+
+
+RELEASED = {
+    "science": ["039230"],
+    "channel": ["c4f52d"],
+    "channel-1999": ["729c7b"],
+    "keywords": ["91ea80"],
+    "lead": ["3e6ef9"],
+    "news": ["aa1706"],
+    "ordered": ["1c0b09"],
+}
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_every_released_revision_of_a_built_in_model_is_still_known(name):
+    assert set(open_model(name).revisions) == set(RELEASED[name])
+
+
+def test_a_format_1_journal_resumes_after_its_model_was_upgraded(cli, tmp_path, monkeypatch):
+    library, output = tmp_path / "in.jsonl", tmp_path / "out.csv"
+    library.write_text("".join(json.dumps({"text": text}) + "\n" for text in (BEES, FOLDING)))
+    contents = digest(file_digest(library))
+    head = {"format": 1, "input": contents, "options": {"n": 1}, "model": ["0a0a0a", ""]}
+    journal = tmp_path / "out.csv.journal"
+    journal.write_text(f'{json.dumps(head)}\n[1, "ok", "", null, "Kept"]\n[0, "ok", "", nu')
+    command = ["batch", library, "-o", output, "-m", "lead", "--resume"]
+    assert "the model changed" in cli(*command).error()
+    monkeypatch.setitem(FORMER_REVISIONS, "lead", ["0a0a0a"])
+    assert "the model changed" in cli(*command, "-m", "lead:words=3").error()
+    assert "earlier release's model" in cli(*command).err
+    new, kept = (row["suggested_title"] for row in read_csv(output))
+    assert (kept, new.split()[:3]) == ("Kept", BEES.split()[:3])
 
 
 def test_an_output_that_cannot_be_written(cli, library, tmp_path):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from titlewright.batch.journal import Done, Journal
+from titlewright.batch.journal import BatchJournal, Done
 from titlewright.batch.outcomes import Outcomes, outcomes_of, pending
 from titlewright.batch.target import Target
 from titlewright.errors import InputError, OutputError
@@ -18,7 +18,7 @@ from titlewright.formats.source import reading
 from titlewright.options import Options
 from titlewright.progress import Meter
 from titlewright.store import digest, file_digest
-from titlewright.titler import Titler
+from titlewright.titler import Titler, former_revisions
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ def run_batch(
     """
     library = open_library(job.input, job.wanted)
     target = Target(job.output, library, job.input)
-    journal = Journal(job.output)
+    journal = BatchJournal(job.output)
     with exclusively(job.output.with_name(f".{job.output.name}.lock"), job.output):
         unfinished = journal.path.exists()
         if unfinished and not job.resume:
@@ -62,12 +62,10 @@ def run_batch(
         contents = _contents(job.input)
         total = target.survey(job.options.n, fill_missing=job.fill_missing)
         titler = load_titler()
-        run = {
-            "input": contents,
-            "options": _choices(job),
-            "model": [titler.revision, titler.name.partition(":")[2] if "=" in titler.name else ""],
-        }
-        done = journal.resume(run) if unfinished else journal.start(run)
+        settings = titler.name.partition(":")[2] if "=" in titler.name else ""
+        run = {"input": contents, "options": _choices(job), "model": [titler.revision, settings]}
+        former = [[revision, settings] for revision in former_revisions(titler)]
+        done = journal.resume(run, former) if unfinished else journal.start(run)
         if done:
             log.info("Resuming: %d of %d records are done.", len(done), total)
         if spread:

@@ -4,19 +4,18 @@ The first line is JSON that names the run. Each further line is one record's out
 when it is ready: `[number, status, note, score, title, …]`.
 """
 
-import json
-import os
-import time
-from collections.abc import Iterable, Iterator, Mapping
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from titlewright.errors import InputError
-from titlewright.files import replacing, writing
+from titlewright.journal import Journal
 from titlewright.scheduling import in_order
 
 FORMAT = 1
-_SYNC_SECONDS = 2
+
+log = logging.getLogger(__name__)
 
 
 class Outcome(NamedTuple):
@@ -46,65 +45,40 @@ class Done:
         return self._below + len(self._beyond)
 
 
-class Journal:
+class BatchJournal:
     def __init__(self, output: Path) -> None:
         self.path = output.with_name(f"{output.name}.journal")
+        self._journal = Journal(self.path, FORMAT, _entry)
 
     def start(self, run: Mapping[str, object]) -> Done:
-        with replacing(self.path) as draft:
-            draft.write_text(json.dumps({"format": FORMAT, **run}) + "\n")
+        self._journal.start(run)
         return Done()
 
-    def resume(self, run: Mapping[str, object]) -> Done:
-        """The records that are done. A line that a kill or a full disk cut short is dropped."""
-        done = Done()
-        with writing(self.path), self.path.open("rb+") as file:
-            self._check(file.readline(), run)
-            end = file.tell()
-            for line in file:
-                if not (entry := _entry(line)):
-                    break
-                done.add(entry[0])
-                end += len(line)
-            file.truncate(end)
-        return done
-
-    def append(self, outcomes: Iterable[tuple[int, Outcome]]) -> None:
-        """Each line reaches the system at once, and the disk within seconds."""
-        synced = time.monotonic()
-        with writing(self.path), self.path.open("a", 1, encoding="ascii", newline="") as file:
-            for number, (status, note, score, titles) in outcomes:
-                file.write(json.dumps([number, status, note, score, *titles]) + "\n")
-                if (now := time.monotonic()) - synced > _SYNC_SECONDS:
-                    os.fsync(file.fileno())
-                    synced = now
-
-    def outcomes(self) -> Iterator[Outcome]:
-        """In the order of the input."""
-        with self.path.open("rb") as file:
-            file.readline()
-            yield from in_order(filter(None, map(_entry, file)))
-
-    def _check(self, line: bytes, run: Mapping[str, object]) -> None:
-        try:
-            saved = dict(json.loads(line))
-            newer = saved["format"] > FORMAT
-        except (ValueError, TypeError, KeyError):
-            raise InputError(
-                f"Can't resume: {self.path} is damaged. Delete it to start again."
-            ) from None
-        if newer:
-            raise InputError(f"Can't resume: {self.path} has a newer format. Upgrade Titlewright.")
+    def resume(self, run: Mapping[str, object], former_models: Sequence[object]) -> Done:
+        """The records that are done. The run may have begun with one of `former_models`."""
+        saved, done = self._journal.run(), Done()
+        if upgraded := saved.get("model") in former_models:
+            saved["model"] = run["model"]
         if changed := [key for key, value in run.items() if saved.get(key) != value]:
             raise InputError(
                 f"Can't resume: the {' and the '.join(changed)} changed since the run began. "
                 f"Delete {self.path} to start again."
             )
+        if upgraded:
+            log.warning("The run began with an earlier release's model, whose titles are kept.")
+        for number, _ in self._journal.entries():
+            done.add(number)
+        return done
+
+    def append(self, outcomes: Iterable[tuple[int, Outcome]]) -> None:
+        self._journal.append([n, o.status, o.note, o.score, *o.titles] for n, o in outcomes)
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """In the order of the input."""
+        return in_order(self._journal.entries())
 
 
-def _entry(line: bytes) -> tuple[int, Outcome] | None:
-    try:
-        number, status, note, score, *titles = json.loads(line)
-    except (ValueError, TypeError):
-        return None
-    return (number, Outcome(status, note, score, titles)) if line.endswith(b"\n") else None
+def _entry(
+    number: int, status: str, note: str, score: float | None, *titles: str
+) -> tuple[int, Outcome]:
+    return number, Outcome(status, note, score, list(titles))

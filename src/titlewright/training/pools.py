@@ -1,15 +1,15 @@
 """A generator's first pool for each of many texts, kept in a journal so that a run resumes."""
 
-import json
 import logging
 from collections.abc import Sequence
 from dataclasses import astuple
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from titlewright.corpus.splits import Pair
 from titlewright.errors import InputError
-from titlewright.files import writing
+from titlewright.journal import Journal
 from titlewright.method import Method, Passage
 from titlewright.options import Options
 from titlewright.progress import Meter
@@ -36,46 +36,26 @@ def first_pools(
 ) -> list[Pool]:
     """`model` names the generator and its settings, so that a journal is never another's."""
     passages, options = [method.read(pair.text) for pair in pairs], Options(raw=raw)
-    head = {"format": _FORMAT, "run": digest(model, *(pair.text for pair in pairs))}
-    done = _resume(journal, head)
-    if done:
+    kept, run = Journal(journal, _FORMAT, _entry), {"run": digest(model, *(p.text for p in pairs))}
+    if not (journal.exists() and journal.stat().st_size):
+        kept.start(run)
+    elif kept.run() != run:
+        raise InputError(f"Can't resume: {journal} began with another model or other texts.")
+    if done := dict(kept.entries()):
         log.info("Resuming after %d texts.", len(done))
 
-    def work(batch: list[int]) -> list[tuple[int, list[Candidate]]]:
+    def work(batch: list[int]) -> list[tuple[int, list[tuple[object, ...]]]]:
         proposed = method.propose([passages[i] for i in batch], options)
-        return [(i, next(pools)) for i, pools in zip(batch, proposed, strict=True)]
+        return [(i, list(map(astuple, next(p)))) for i, p in zip(batch, proposed, strict=True)]
 
     left = (i for i in range(len(pairs)) if i not in done)
     size = partial(method.batch_size, options)
     batches = like_batches(left, lambda i: len(passages[i].tokens), size)
-    meter, crew = Meter("Generating", len(pairs), "texts", len(done)), Crew(workers)
-    with writing(journal), journal.open("a", 1, encoding="ascii") as file, meter, crew:
-        for number, pool in crew.as_finished(work, batches):
-            file.write(json.dumps([number, list(map(astuple, pool))]) + "\n")
-            done[number] = pool
-            meter.advance()
+    with Meter("Generating", len(pairs), "texts", len(done)) as meter, Crew(workers) as crew:
+        kept.append(meter.counting(crew.as_finished(work, batches)))
+    done = dict(kept.entries())
     return [(passage, done[i]) for i, passage in enumerate(passages)]
 
 
-def _resume(journal: Path, head: dict[str, object]) -> dict[int, list[Candidate]]:
-    """A line that a kill cut short is dropped."""
-    with writing(journal):
-        *lines, _ = journal.read_bytes().split(b"\n") if journal.exists() else [b""]
-        if not lines:
-            journal.write_text(json.dumps(head) + "\n")
-            return {}
-        try:
-            saved, *entries = map(json.loads, lines)
-            done = {
-                number: [
-                    Candidate(title, score, tuple(w), origin) for title, score, w, origin in pool
-                ]
-                for number, pool in entries
-            }
-        except (ValueError, TypeError) as error:
-            raise InputError(f"Can't resume: {journal} is damaged. Delete it.") from error
-        if saved != head:
-            raise InputError(f"Can't resume: {journal} began with another model or other texts.")
-        with journal.open("rb+") as file:
-            file.truncate(sum(len(line) + 1 for line in lines))
-    return done
+def _entry(number: int, pool: list[list[Any]]) -> tuple[int, list[Candidate]]:
+    return number, [Candidate(title, score, tuple(w), origin) for title, score, w, origin in pool]

@@ -77,6 +77,4 @@ class Stages:
 
 def metered(label: str, items: Sequence[_Item]) -> Iterator[_Item]:
     with Meter(label, len(items), "texts") as meter:
-        for item in items:
-            yield item
-            meter.advance()
+        yield from meter.counting(items)
