@@ -3,8 +3,7 @@
     python benchmarks/ordered.py CORPORA/ml-filtered WORK CORPORA/science [--decoder BASE]
 
 It trains on the first corpus, with the laptop preset, and measures on the test split of each.
-WORK keeps the models, every label and state, the titles and the reports. The decoder-only and the
-prompted model are measured on the first corpus only.
+WORK keeps the models, every label and state, the titles and the reports.
 """
 
 import argparse
@@ -15,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from measuring import describe_machine, finish, target, titlewright
+from measuring import describe_machine, finish, target, titlewright, written
 
 from titlewright.cores import hardware
 from titlewright.corpus.splits import Corpus
@@ -91,7 +90,7 @@ def time_stages(pairs):
             print(f"{stage}: {(time.process_time() - start) / len(pairs[1:]):.2f} core-s a text")
 
 
-def inputs(pairs, seeds):
+def inputs(pairs):
     """For each row: its generator, and what that reads in each of its runs."""
     scores = [stages.scores(pair.text) for pair in pairs]
     print(f"The selector's Spearman: {rank_correlation(scores, labeller.labels(pairs))}")
@@ -109,7 +108,7 @@ def inputs(pairs, seeds):
         return [found[int(np.argmax(v))] for found, v in zip(choices, values, strict=True)]
 
     kept = [stages.kept(pair.text) for pair in pairs]
-    learned = [best(scorer.scores(text.states, head) for text in texts) for head in range(seeds)]
+    learned = [best(scorer.scores(t.states, head) for t in texts) for head in range(len(scorer))]
     return {
         "whole": ("whole", [[pair.text for pair in pairs]]),
         "selected": ("selected", [[found[0] for found in choices]]),
@@ -148,22 +147,32 @@ def titled(rows, pairs, place):
     }
 
 
+def prompted_titles(pairs, place):
+    """From a batch, which resumes. A reply that holds no title gives an empty one."""
+    texts = [pair.text for pair in pairs]
+    output = place / f"prompted-{digest(given.prompted, *texts)[:8]}.jsonl"
+    if not output.exists():
+        library = written(place / "abstracts.jsonl", texts)
+        titlewright("batch", library, "-o", output, "-m", given.prompted, "--raw", "--resume")
+    titles = [json.loads(row)["suggested_title"] for row in output.read_bytes().splitlines()]
+    scores = rouge_1(titles, pairs)[[bool(title) for title in titles]]
+    print(f"The prompted model gave {len(scores)} titles, with a ROUGE-1 of {scores.mean():.1f}")
+    return titles
+
+
+def rouge_1(titles, pairs):
+    rouge, found = Rouge(names=["rouge1"]), zip(titles, pairs, strict=True)
+    return 100 * np.array([rouge.score(title, pair.title)["rouge1"] for title, pair in found])
+
+
 def compare(titles, pairs, ours, theirs):
     """The first run of one row less that of another, in ROUGE-1."""
-    rouge = Rouge(names=["rouge1"])
-    scores = (
-        [
-            rouge.score(t, pair.title)["rouge1"]
-            for t, pair in zip(titles[row][0], pairs, strict=True)
-        ]
-        for row in (ours, theirs)
-    )
-    found = paired_test(*(100 * np.array(each) for each in scores), 0)
+    found = paired_test(*(rouge_1(titles[row][0], pairs) for row in (ours, theirs)), 0)
     print(f"{ours} less {theirs}: " + ", ".join(f"{k} {v:.3f}" for k, v in found.items()))
     return found
 
 
-def evaluated(corpus, titles, pairs, place, *more):
+def evaluated(corpus, titles, pairs, place):
     systems = []
     for label, runs in titles.items():
         for number, run in enumerate(runs):
@@ -177,7 +186,7 @@ def evaluated(corpus, titles, pairs, place, *more):
         place,
         *["--no-bertscore"] * given.no_bertscore,
     ]
-    print(titlewright("evaluate", corpus, "-m", *systems, *more, *options).output)
+    print(titlewright("evaluate", corpus, "-m", *systems, *options).output)
     report = json.loads((place / "report.json").read_bytes())
     return {s["label"]: 100 * s["scores"]["rouge1"]["mean"] for s in report["systems"]}
 
@@ -185,15 +194,16 @@ def evaluated(corpus, titles, pairs, place, *more):
 for corpus in [given.corpus, *given.others]:
     pairs, place = Corpus(corpus).pairs("test")[: given.limit], work / f"on-{corpus.name}"
     place.mkdir(exist_ok=True)
-    if is_own := corpus == given.corpus:
+    if corpus == given.corpus:
         time_stages(pairs[: TIMED_TEXTS + 1])
-    rows = inputs(pairs, len(scorer) if is_own else 1)
-    if is_own and given.decoder:
+    rows = inputs(pairs)
+    if given.decoder:
         rows["decoder whole"] = "decoder-whole", rows["whole"][1]
         rows["decoder ordered"] = "decoder-ordered", rows["learned order"][1][:1]
     titles = titled(rows, pairs, place)
-    prompted = [f"prompted={given.prompted}"] * bool(is_own and given.prompted)
-    rouge = evaluated(corpus, titles, pairs, place, *prompted)
+    if given.prompted:
+        titles["prompted"] = [prompted_titles(pairs, place)]
+    rouge = evaluated(corpus, titles, pairs, place)
     compare(titles, pairs, "learned order", "random order")
     compare(titles, pairs, "learned order", "selected")
     if "decoder whole" in titles:
