@@ -124,7 +124,7 @@ RELEASED = {
     "keywords": ["91ea80"],
     "lead": ["3e6ef9"],
     "news": ["aa1706"],
-    "ordered": ["1c0b09"],
+    "ordered": ["1c0b09", "dd2360"],
 }
 
 
