@@ -152,7 +152,7 @@ def generator(
     )
     with resumable(), _placed(run, ray, workers) as run:
         train_generator(run, recipe)
-    tell(f"Wrote {folder}. Use it with --model {folder}.")
+    _ready(folder)
 
 
 @app.command()
@@ -187,7 +187,7 @@ def channel(
         )
         chosen = sample(pairs, limit, seed) if limit else pairs
         train_channel(chosen, folder, settings, corpus=corpus.resolve().name, credits=credit or ())
-    tell(f"Wrote {folder}. Use it with --model {folder}.")
+    _ready(folder)
 
 
 @app.command()
@@ -223,7 +223,7 @@ def ranker(
             seed=seed,
             workers=worker_count(workers),
         )
-    tell(f"Wrote {folder}. Use it with --model {folder}.")
+    _ready(folder)
 
 
 @app.command()
@@ -309,4 +309,8 @@ def ordered(
     )
     with resumable(), _placed(run, ray, workers) as run:
         train_ordered(run, plan)
-    tell(f"Wrote {folder}. Use it with --model {folder}.")
+    _ready(folder)
+
+
+def _ready(folder: Path) -> None:
+    tell(f"The model is ready. Use it with --model {folder}.")
