@@ -85,6 +85,7 @@ fifth = len(memory) // 5
 peaks = [round(max(memory[i * fifth :][:fifth])) for i in range(5)]
 print(f"serve: {len(waits):,} requests, {rate:.2f} a second, peak MB by fifths {peaks}")
 print(f"Median seconds: {statistics.median(waits):.1f}; /health {statistics.median(health):.3f}")
+print(f"The slowest /health was call {health.index(max(health)) + 1} of {len(health)}")
 target("errors, and titles unlike batch's", right.count(False), most=0)
 target("serve's percentage of batch's throughput", 100 * rate / local, least=85)
 target("the slowest /health, in ms", 1000 * max(health), most=200)

@@ -217,5 +217,5 @@ def test_padded_batches_are_used_only_where_they_change_nothing(tiny_generator):
     def pools(batch):
         return [next(found) for found in method.propose(batch, Options())]
 
-    for batch in like_batches(passages, method.loose_key, lambda _: 6):
+    for batch in like_batches(passages, method.batch_key, lambda _: 6):
         assert pools(batch) == [pools([passage])[0] for passage in batch]

@@ -40,12 +40,8 @@ class Method(ABC):
     case: Case = "title"
 
     def batch_key(self, passage: Passage) -> int:
-        """Passages with one key may share a batch. Padding would change int8 output."""
+        """Passages with one key may share a batch. Padding can change int8 output."""
         return len(passage.tokens)
-
-    def loose_key(self, passage: Passage) -> int:
-        """As `batch_key`, but shared by passages of like length where padding changes nothing."""
-        return self.batch_key(passage)
 
     def batch_size(self, options: Options, tokens: int) -> int:
         """How many passages of this length to take at once: a kill loses the batch in hand."""
@@ -59,7 +55,7 @@ class Method(ABC):
         return passage
 
     def try_padding(self) -> None:
-        """Find out, in a few seconds, what `loose_key` may allow on this machine."""
+        """Find out, in a few seconds, whether `batch_key` may allow padding on this machine."""
         return
 
     @abstractmethod

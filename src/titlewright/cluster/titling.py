@@ -25,7 +25,7 @@ from titlewright.errors import ModelError, TitlewrightError
 from titlewright.formats.detection import open_library
 from titlewright.options import Options
 from titlewright.store import BUILT_IN, open_model
-from titlewright.titler import Titler
+from titlewright.titler import Titler, pipeline_of
 
 _FRUITLESS_ROUNDS = 3
 
@@ -149,6 +149,7 @@ class _Actor:
     def _titler(self) -> Titler:
         if (titler := self._load()).revision != self._revision:
             raise ModelError(f"'{titler.name}' has other files than on the machine that calls.")
+        pipeline_of(titler).method.try_padding()  # A chunk has few texts of equal length.
         return titler
 
     def __call__(self, block: Any) -> Iterator[Any]:

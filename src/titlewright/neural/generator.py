@@ -40,12 +40,9 @@ class Generator(Method):
         self._decoder = decoder(converted(folder), self.settings, hardware)
 
     def batch_key(self, passage: Passage) -> int:
-        pads = self._device == "cuda" and not self.settings.decoder_only
-        return _like_length(passage) if pads else len(passage.tokens)
-
-    def loose_key(self, passage: Passage) -> int:
-        pads = self._pads_exactly and len(passage.tokens) <= _TRIED_LENGTHS[-1]
-        return _like_length(passage) if pads else self.batch_key(passage)
+        on_gpu = self._device == "cuda" and not self.settings.decoder_only
+        is_exact = self._pads_exactly and len(passage.tokens) <= _TRIED_LENGTHS[-1]
+        return _like_length(passage) if on_gpu or is_exact else len(passage.tokens)
 
     def try_padding(self) -> None:
         """With AVX-512, padding changes no bit of a beam search. With AVX2 it changes most."""

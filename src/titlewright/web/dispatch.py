@@ -32,7 +32,7 @@ class Dispatcher:
 
     def submit(self, pipeline: Pipeline, options: Options, job: Job) -> Future[Result]:
         """`job` is one that `pipeline` has admitted, and that has no result yet."""
-        ticket = _Ticket(pipeline, options, pipeline.method.loose_key(job.passage), job)
+        ticket = _Ticket(pipeline, options, pipeline.method.batch_key(job.passage), job)
         with self._lock:
             self._waiting.append(ticket)
         self._pool.submit(self._serve)
