@@ -124,7 +124,8 @@ def _convert(
     target: Path,
 ) -> None:
     name = base["name"]
-    log.info("First use of %s: fetching and converting it, once.", name)
+    what = f"a selector on {name}" if tuning else name
+    log.info("First use of %s: fetching and converting it, once.", what)
     folder = fetch(base, [CONFIG, TOKENIZER], otherwise=otherwise)
     try:
         config = json.loads((folder / CONFIG).read_bytes())
