@@ -10,10 +10,10 @@ import json
 import sys
 import time
 
-from titlewright.cores import usable_cores
-from titlewright.neural.conversion import converted
-from titlewright.neural.settings import TOKENIZER, settings_of
-from titlewright.store import DEFAULT_MODEL, open_model
+from titlewright.loading.conversion import converted
+from titlewright.loading.folders import DEFAULT_MODEL, open_model
+from titlewright.loading.settings import TOKENIZER, settings_of
+from titlewright.runtime.cores import usable_cores
 
 folder = open_model(DEFAULT_MODEL)
 settings = settings_of(folder)

@@ -14,7 +14,7 @@ from measuring import finish, target, titlewright
 
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.tables import Table, p_value
-from titlewright.store import Manifest, open_model
+from titlewright.loading.folders import Manifest, open_model
 from titlewright.text.words import STOP_WORDS, words
 
 VARIANTS = {

@@ -10,9 +10,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from titlewright.cores import usable_cores
 from titlewright.corpus.sampling import sample
 from titlewright.corpus.splits import Corpus, Pair
+from titlewright.runtime.cores import usable_cores
 
 _missed: list[str] = []
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from titlewright.cores import Hardware
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.overlap import Rouge
-from titlewright.neural.generator import Generator
-from titlewright.store import open_model
+from titlewright.generators.neural.generator import Generator
+from titlewright.loading.folders import open_model
+from titlewright.runtime.cores import Hardware
 from titlewright.training.pools import first_pools
 
 TRIALS = [

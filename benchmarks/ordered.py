@@ -16,21 +16,22 @@ from pathlib import Path
 import numpy as np
 from measuring import describe_machine, finish, target, titlewright, written
 
-from titlewright.cores import hardware
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.intervals import paired_test
 from titlewright.evaluation.overlap import Rouge
-from titlewright.neural.generator import Generator
-from titlewright.neural.ordering import FAST_SCORER, SCORER, Scorer, in_order, random_order
-from titlewright.neural.selection import SELECTOR
-from titlewright.neural.settings import MINILM, revision_of, settings_of
-from titlewright.store import digest, open_model
+from titlewright.generators.neural.generator import Generator
+from titlewright.loading.folders import open_model
+from titlewright.loading.settings import MINILM, revision_of, settings_of
+from titlewright.runtime.cores import hardware
+from titlewright.runtime.digests import digest
+from titlewright.selection.ordering import FAST_SCORER, SCORER, Scorer, in_order, random_order
+from titlewright.selection.selector import SELECTOR
+from titlewright.training.feature_cache import Shelf
 from titlewright.training.labels import Labeller
 from titlewright.training.ordered import SHELF
 from titlewright.training.pools import first_pools
 from titlewright.training.scorer import kendall_tau
 from titlewright.training.selector import rank_correlation
-from titlewright.training.shelf import Shelf
 from titlewright.training.stages import Stages, metered
 
 TIMED_TEXTS = 10

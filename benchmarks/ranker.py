@@ -10,15 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from titlewright.catalogue import load_checker, load_model
-from titlewright.cores import Hardware, usable_cores
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.intervals import paired_test
 from titlewright.evaluation.overlap import Rouge
 from titlewright.evaluation.tables import p_value
-from titlewright.ranking.signals import GROUPS, SIGNALS, ranked_score
-from titlewright.statistical.votes import Votes
-from titlewright.store import open_model
+from titlewright.generators.channel.votes import Votes
+from titlewright.loading.folders import open_model
+from titlewright.pipeline.catalogue import load_checker, load_model
+from titlewright.reranking.signals import GROUPS, SIGNALS, ranked_score
+from titlewright.runtime.cores import Hardware, usable_cores
 from titlewright.text.words import count_words, words
 from titlewright.training.pools import first_pools
 from titlewright.training.ranker import graded, identity, unseen_pairs

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from titlewright.corpus.splits import Corpus
-from titlewright.ranking.claims import Results
+from titlewright.text.lang.english.claims import Results
 
 NULL = re.compile(r"\b(does|do) not (\w+ly )?(\w+)", re.IGNORECASE)
 

@@ -14,10 +14,10 @@ from measuring import finish, target, titlewright
 from scipy import stats
 
 from titlewright import Titler
+from titlewright.checks.form import form_fault
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.lookalikes import lookalikes
 from titlewright.evaluation.overlap import Rouge
-from titlewright.ranking.form import form_fault
 from titlewright.text.casing import sentence_case
 from titlewright.text.spellings import Spellings
 

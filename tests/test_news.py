@@ -8,7 +8,7 @@ import transformers
 from tokenizers import Tokenizer
 
 from titlewright import Titler
-from titlewright.neural.t5 import convert_t5
+from titlewright.loading.t5 import convert_t5
 from titlewright.text.words import words
 
 STORY = (

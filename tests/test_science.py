@@ -7,8 +7,8 @@ import pytest
 from samples import BEES, FOLDING, read_csv, write_csv
 
 from titlewright import Titler
+from titlewright.checks.form import form_fault
 from titlewright.options import Options
-from titlewright.ranking.form import form_fault
 from titlewright.text.words import STOP_WORDS, content_words, words
 from titlewright.titler import pipeline_of
 

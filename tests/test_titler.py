@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 from samples import BEES, records
 
 import titlewright
-from titlewright import Document, Titler, UsageError, cores
+from titlewright import Document, Titler, UsageError
+from titlewright.generators.baselines import Lead
 from titlewright.options import Options
-from titlewright.scheduling import gathered, in_order, like_batches
-from titlewright.statistical.baselines import Lead
+from titlewright.runtime import cores
+from titlewright.runtime.batching import gathered, in_order, like_batches
 from titlewright.titler import pipeline_of
 
 TEXTS = [record["abstract"] for record in records(30, seed=9)]

@@ -6,14 +6,15 @@ from dataclasses import replace
 from itertools import product
 from typing import Self, Unpack
 
-from titlewright.cores import Device, Hardware, hardware
 from titlewright.errors import UsageError
+from titlewright.loading.folders import DEFAULT_MODEL, ModelFolder, open_model
 from titlewright.options import Keywords, Options
-from titlewright.pipeline import Pipeline
+from titlewright.pipeline.runner import Pipeline
 from titlewright.records import Check, Document, Result
-from titlewright.scheduling import in_order
-from titlewright.screening import as_document
-from titlewright.store import DEFAULT_MODEL, ModelFolder, digest, open_model
+from titlewright.runtime.batching import in_order
+from titlewright.runtime.cores import Device, Hardware, hardware
+from titlewright.runtime.digests import digest
+from titlewright.text.screening import as_document
 
 
 class Titler:

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from samples import BEES, read_csv, read_jsonl, write_csv, write_jsonl
 
 from titlewright import read
-from titlewright.formats.bibtex import escaped
-from titlewright.formats.latex_text import field_to_text
+from titlewright.formats.references.bibtex import escaped
+from titlewright.formats.tex.text import field_to_text
 
 LEAD = BEES.partition(".")[0]
 HOSTILE = "=1+1 with {one brace and 5% of R&D_x at $3"

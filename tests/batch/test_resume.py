@@ -8,9 +8,10 @@ import time
 import pytest
 from samples import BEES, FOLDING, read_csv, records, write_jsonl
 
-from titlewright.files import exclusively
-from titlewright.statistical.baselines import Lead
-from titlewright.store import FORMER_REVISIONS, built_in_names, digest, file_digest, open_model
+from titlewright.generators.baselines import Lead
+from titlewright.loading.folders import FORMER_REVISIONS, built_in_names, open_model
+from titlewright.runtime.digests import digest, file_digest
+from titlewright.runtime.files import exclusively
 
 
 @pytest.fixture

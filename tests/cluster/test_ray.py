@@ -13,7 +13,7 @@ from serving import eventually
 from titlewright import Document, Titler
 from titlewright.cluster.chunks import chunks
 from titlewright.cluster.training import cores_each
-from titlewright.store import open_model
+from titlewright.loading.folders import open_model
 from titlewright.training.loop import saved_progress
 
 

@@ -12,7 +12,7 @@ from titlewright.corpus.filters import Embeddings, TfIdf
 from titlewright.corpus.sampling import sample
 from titlewright.corpus.splits import SPLITS, Pair
 from titlewright.corpus.stratify import assign_splits, key_terms
-from titlewright.neural.settings import MINILM
+from titlewright.loading.settings import MINILM
 
 
 def pile(count, length=40):

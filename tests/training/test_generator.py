@@ -14,9 +14,9 @@ from transformers import AutoTokenizer
 from titlewright import Titler
 from titlewright.corpus.seen import fingerprints, load_seen
 from titlewright.corpus.splits import Pair
-from titlewright.ranking.word_model import WordModel
-from titlewright.statistical.lexicon import Lexicon
-from titlewright.store import open_model
+from titlewright.loading.folders import open_model
+from titlewright.reranking.word_model import WordModel
+from titlewright.text.lexicon import Lexicon
 from titlewright.training.examples import shorten
 
 UNSEEN = records(10, seed=7)

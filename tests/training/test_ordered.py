@@ -14,10 +14,10 @@ from samples import records, write_jsonl
 from tiny_models import save_base
 
 from titlewright import Document, Titler
-from titlewright.neural.encoder import Encoder
-from titlewright.neural.ordering import orders, pooled_states, proxies
-from titlewright.neural.selection import best_places
-from titlewright.store import open_model
+from titlewright.loading.folders import open_model
+from titlewright.selection.encoder import Encoder
+from titlewright.selection.ordering import orders, pooled_states, proxies
+from titlewright.selection.selector import best_places
 from titlewright.training import loop
 from titlewright.training.examples import Example
 from titlewright.training.labels import keyword_share

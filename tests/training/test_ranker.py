@@ -8,10 +8,10 @@ from titlewright import Titler
 from titlewright.corpus.seen import fingerprints, load_seen
 from titlewright.corpus.splits import Pair
 from titlewright.evaluation.lookalikes import lookalikes
-from titlewright.neural.generator import Generator
-from titlewright.ranking.linear import Linear
-from titlewright.ranking.signals import SIGNALS
-from titlewright.store import open_model
+from titlewright.generators.neural.generator import Generator
+from titlewright.loading.folders import open_model
+from titlewright.reranking.linear import Linear
+from titlewright.reranking.signals import SIGNALS
 from titlewright.training.regression import fit_logistic, fit_ranking
 
 

@@ -6,7 +6,7 @@ import pytest
 from serving import serving
 
 from titlewright import Titler
-from titlewright.statistical.baselines import Lead
+from titlewright.generators.baselines import Lead
 
 
 @pytest.fixture(scope="package")

@@ -11,8 +11,8 @@ from samples import BEES, FOLDING, records, write_csv, write_jsonl
 from serving import eventually, serving
 
 from titlewright import Document
+from titlewright.checks.evidence import evidence
 from titlewright.options import Options
-from titlewright.ranking.evidence import evidence
 from titlewright.titler import pipeline_of
 from titlewright.web.access import Access
 from titlewright.web.dispatch import Dispatcher

@@ -10,14 +10,14 @@ from titlewright.batch.journal import BatchJournal, Done
 from titlewright.batch.outcomes import Outcomes, outcomes_of, pending
 from titlewright.batch.target import Target
 from titlewright.errors import InputError, OutputError
-from titlewright.files import exclusively, remove, remove_drafts, replacing
 from titlewright.formats.columns import Wanted
 from titlewright.formats.detection import open_library
 from titlewright.formats.folder import input_files
 from titlewright.formats.source import reading
 from titlewright.options import Options
-from titlewright.progress import Meter
-from titlewright.store import digest, file_digest
+from titlewright.runtime.digests import digest, file_digest
+from titlewright.runtime.files import exclusively, remove, remove_drafts, replacing
+from titlewright.runtime.progress import Meter
 from titlewright.titler import Titler, former_revisions
 
 log = logging.getLogger(__name__)

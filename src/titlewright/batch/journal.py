@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from titlewright.errors import InputError
-from titlewright.journal import Journal
-from titlewright.scheduling import in_order
+from titlewright.runtime.batching import in_order
+from titlewright.runtime.journal import Journal
 
 FORMAT = 1
 

@@ -35,10 +35,10 @@ def check(
     title_column: flags.TitleColumn = None,
 ) -> None:
     """Say how well a title fits its text, or list a library's worst-fitting titles."""
-    from titlewright.catalogue import load_checker
-    from titlewright.formats.cells import to_json
-    from titlewright.ranking.checker import NO_TITLE
-    from titlewright.store import open_model
+    from titlewright.checks.checker import NO_TITLE
+    from titlewright.formats.tables.cells import to_json
+    from titlewright.loading.folders import open_model
+    from titlewright.pipeline.catalogue import load_checker
 
     only, documents = inputs.documents(
         file, text, text_column=text_column, title_column=title_column
@@ -65,7 +65,7 @@ def check(
 
 def _worst(checks: Iterable[Check], count: int | None) -> list[Check]:
     """Lowest score first, and records with none last."""
-    from titlewright.progress import Meter
+    from titlewright.runtime.progress import Meter
 
     tally: Counter[str] = Counter()
 

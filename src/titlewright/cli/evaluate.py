@@ -63,9 +63,9 @@ def evaluate(
     from titlewright.evaluation import report as reports
     from titlewright.evaluation.publishing import save_report
     from titlewright.evaluation.tables import tables
-    from titlewright.files import make_folder
-    from titlewright.formats.cells import to_json
+    from titlewright.formats.tables.cells import to_json
     from titlewright.options import Options
+    from titlewright.runtime.files import make_folder
 
     study = reports.Study(
         corpus=Corpus(corpus, text_column, title_column, by),

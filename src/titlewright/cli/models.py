@@ -20,8 +20,8 @@ def models(
     output_format: flags.Format = "text",
 ) -> None:
     """List the built-in models and what is cached, or print a model's card."""
-    from titlewright.catalogue import summary
-    from titlewright.store import CARD, built_in_names, cache_folder, open_model
+    from titlewright.loading.folders import CARD, built_in_names, cache_folder, open_model
+    from titlewright.pipeline.catalogue import summary
 
     if download is not None:
         from titlewright.titler import Titler

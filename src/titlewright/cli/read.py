@@ -17,7 +17,7 @@ def read(
 ) -> None:
     """Show what is understood of a file: a JSON line for each record."""
     from titlewright.formats import reading
-    from titlewright.formats.cells import to_json
+    from titlewright.formats.tables.cells import to_json
 
     columns = {"text_column": text_column, "title_column": title_column}
     if str(file) == "-":

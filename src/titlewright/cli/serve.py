@@ -37,7 +37,7 @@ def serve(
     """Serve the page and the HTTP API."""
     import webbrowser
 
-    from titlewright.store import DEFAULT_MODEL
+    from titlewright.loading.folders import DEFAULT_MODEL
     from titlewright.titler import Titler
 
     with needing("web"):

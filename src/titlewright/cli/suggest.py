@@ -35,10 +35,10 @@ def suggest(
     device: flags.Device = "cpu",
 ) -> None:
     """Suggest titles for one text or manuscript."""
-    from titlewright.formats.cells import to_json
+    from titlewright.formats.tables.cells import to_json
     from titlewright.options import Options
-    from titlewright.scheduling import in_order
-    from titlewright.screening import refusal
+    from titlewright.runtime.batching import in_order
+    from titlewright.text.screening import refusal
     from titlewright.titler import Titler, results_as_finished
 
     options = Options(

@@ -12,14 +12,14 @@ from typer import Option
 from titlewright.cli import flags
 from titlewright.cli.console import resumable, tell
 from titlewright.errors import UsageError, needing
-from titlewright.neural.settings import (
+from titlewright.generators.channel.settings import ChannelSettings
+from titlewright.loading.settings import (
     BART_BASE,
     MINILM,
     ROBERTA_BASE,
     OrderedSettings,
     revision_of,
 )
-from titlewright.statistical.channel_settings import ChannelSettings
 from titlewright.training.presets import PRESETS
 from titlewright.training.recipe import Recipe
 
@@ -177,7 +177,7 @@ def channel(
     """Fit a noisy-channel model, in any language, without torch."""
     from titlewright.corpus.sampling import sample
     from titlewright.corpus.splits import Corpus
-    from titlewright.store import MANIFEST
+    from titlewright.loading.folders import MANIFEST
     from titlewright.training.channel import train_channel
 
     if not (resume and (folder / MANIFEST).exists()):
@@ -208,9 +208,9 @@ def ranker(
     title_column: flags.TitleColumn = None,
 ) -> None:
     """Learn to choose among a generator's titles, from pairs that it hasn't seen."""
-    from titlewright.cores import worker_count
     from titlewright.corpus.splits import Corpus
-    from titlewright.store import open_model
+    from titlewright.loading.folders import open_model
+    from titlewright.runtime.cores import worker_count
     from titlewright.training.ranker import train_ranker
 
     with resumable():

@@ -14,8 +14,8 @@ import ray
 from ray._private import ray_constants
 from ray._private.node import Node
 
-from titlewright.cores import Device, usable_cores
 from titlewright.errors import TitlewrightError, UsageError
+from titlewright.runtime.cores import Device, usable_cores
 
 LOCAL = "local"
 _CONNECT_SECONDS = 10

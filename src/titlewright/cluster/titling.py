@@ -20,11 +20,11 @@ from titlewright.batch.journal import Done
 from titlewright.batch.outcomes import Outcomes, Pending, outcomes_of, pending
 from titlewright.cluster.chunks import chunks
 from titlewright.cluster.connection import capacities, cause_of, connected, this_node
-from titlewright.cores import Device
 from titlewright.errors import ModelError, TitlewrightError
 from titlewright.formats.detection import open_library
+from titlewright.loading.folders import BUILT_IN, open_model
 from titlewright.options import Options
-from titlewright.store import BUILT_IN, open_model
+from titlewright.runtime.cores import Device
 from titlewright.titler import Titler, pipeline_of
 
 _FRUITLESS_ROUNDS = 3

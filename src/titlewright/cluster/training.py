@@ -13,11 +13,11 @@ from ray.train.torch import TorchTrainer, get_device
 from ray.util.queue import Queue
 
 from titlewright.cluster.connection import capacities, cause_of, this_node
-from titlewright.cores import Device
 from titlewright.errors import OutputError, TitlewrightError, UsageError
-from titlewright.files import remove
+from titlewright.runtime.cores import Device
+from titlewright.runtime.files import remove
 from titlewright.training.loop import Course, Loop
-from titlewright.training.team import Team
+from titlewright.training.process_group import Team
 
 _ROUNDS = 4
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from titlewright.corpus.splits import Pair
 from titlewright.errors import OutputError
-from titlewright.files import make_folder, replacing
+from titlewright.loading.folders import CARD, MANIFEST, Manifest
 from titlewright.options import Case
-from titlewright.store import CARD, MANIFEST, Manifest
+from titlewright.runtime.files import make_folder, replacing
 from titlewright.text.language import other_language
 from titlewright.text.words import STOP_WORDS, words
 

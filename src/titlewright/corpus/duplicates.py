@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from titlewright.statistical.arrays import Array
+from titlewright.runtime.arrays import Array
 from titlewright.text.words import words
 
 _BANDS, _ROWS = 24, 4

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from tokenizers import Tokenizer
 
-from titlewright.neural.settings import (
+from titlewright.loading.settings import (
     BART_BASE,
     BART_BASE_REVISION,
     MINILM,
     TOKENIZER,
     revision_of,
 )
-from titlewright.neural.weights import fetch
+from titlewright.loading.weights import fetch
 from titlewright.text.words import STOP_WORDS, words
 
 _EMBEDDER_TOKENS = 256
@@ -62,7 +62,7 @@ class Embeddings:
     """Cosines of all-MiniLM-L6-v2's sentence embeddings: its token states, averaged."""
 
     def __init__(self) -> None:
-        from titlewright.neural.encoder import Encoder
+        from titlewright.selection.encoder import Encoder
 
         self._encoder = Encoder(MINILM, revision_of(MINILM), otherwise="use --cosine tfidf")
         self._encoder.truncate(_EMBEDDER_TOKENS)

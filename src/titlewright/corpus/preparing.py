@@ -18,12 +18,12 @@ from titlewright.corpus.records import CorpusRecord, categories, corpus_record, 
 from titlewright.corpus.splits import FORMAT, MANIFEST, SPLITS
 from titlewright.corpus.stratify import LEAST_RECORDS, assign_splits, key_terms
 from titlewright.errors import InputError
-from titlewright.files import replacing, writing
 from titlewright.formats import read
-from titlewright.formats.cells import cell_text, to_json
-from titlewright.progress import Meter
+from titlewright.formats.tables.cells import cell_text, to_json
 from titlewright.records import Document
-from titlewright.screening import refusal
+from titlewright.runtime.files import replacing, writing
+from titlewright.runtime.progress import Meter
+from titlewright.text.screening import refusal
 from titlewright.text.words import words
 
 _CHUNK = 512

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from titlewright.statistical.arrays import Array, load_arrays, save_arrays
-from titlewright.store import ModelFolder
+from titlewright.loading.folders import ModelFolder
+from titlewright.runtime.arrays import Array, load_arrays, save_arrays
 from titlewright.text.words import words
 
 SEEN = "seen.npz"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from titlewright.errors import InputError
 from titlewright.formats import read
-from titlewright.screening import refusal
 from titlewright.text.cleaning import clean, quieten
+from titlewright.text.screening import refusal
 from titlewright.text.words import words
 
 FORMAT = 1

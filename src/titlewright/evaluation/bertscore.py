@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from titlewright.errors import UsageError
-from titlewright.neural.encoder import Encoder
-from titlewright.neural.settings import revision_of
-from titlewright.statistical.arrays import Array
+from titlewright.loading.settings import revision_of
+from titlewright.runtime.arrays import Array
+from titlewright.selection.encoder import Encoder
 
 BERTSCORE = ("bertscore_p", "bertscore_r", "bertscore_f1")
 # The layers that the bert-score package chose.

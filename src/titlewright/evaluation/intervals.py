@@ -6,7 +6,7 @@ from typing import TypedDict
 import numpy as np
 from scipy import stats
 
-from titlewright.statistical.arrays import Array
+from titlewright.runtime.arrays import Array
 
 RESAMPLES = 2000
 

@@ -10,8 +10,8 @@ import jinja2
 from titlewright.errors import InputError
 from titlewright.evaluation.report import FORMAT, Report
 from titlewright.evaluation.tables import NAMES, escaped, tables
-from titlewright.files import make_folder, replacing
 from titlewright.formats.source import reading
+from titlewright.runtime.files import make_folder, replacing
 
 REPORT = "report.json"
 _SHOWN = 2000

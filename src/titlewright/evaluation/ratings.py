@@ -13,11 +13,11 @@ import numpy as np
 from titlewright.errors import InputError, OutputError
 from titlewright.evaluation.intervals import interval, paired_test
 from titlewright.evaluation.report import Report
-from titlewright.files import replacing
-from titlewright.formats.cells import cell_text, guarded
 from titlewright.formats.columns import Wanted
 from titlewright.formats.detection import open_library
-from titlewright.store import digest
+from titlewright.formats.tables.cells import cell_text, guarded
+from titlewright.runtime.digests import digest
+from titlewright.runtime.files import replacing
 from titlewright.text.casing import sentence_case
 from titlewright.text.spellings import Spellings
 

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from titlewright import __version__
-from titlewright.cores import Device
 from titlewright.corpus.splits import Corpus, Pair
 from titlewright.errors import UsageError
 from titlewright.evaluation.bertscore import BertScore
@@ -19,7 +18,8 @@ from titlewright.evaluation.overlap import Rouge
 from titlewright.evaluation.scoring import Scores, score_meaning, score_titles
 from titlewright.evaluation.systems import Run, open_entry, run_model
 from titlewright.options import Options
-from titlewright.store import digest
+from titlewright.runtime.cores import Device
+from titlewright.runtime.digests import digest
 from titlewright.text.sentences import split_sentences
 from titlewright.text.words import words
 

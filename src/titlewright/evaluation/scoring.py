@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from titlewright.checks.support import Support
 from titlewright.corpus.cards import is_english
 from titlewright.corpus.splits import Pair
 from titlewright.evaluation.bertscore import BERTSCORE, BertScore, greedy_match
 from titlewright.evaluation.overlap import Rouge, word_f1
-from titlewright.progress import Meter
-from titlewright.ranking.support import Support
-from titlewright.statistical.arrays import Array
-from titlewright.statistical.lexicon import Lexicon
-from titlewright.store import open_model
+from titlewright.loading.folders import open_model
+from titlewright.runtime.arrays import Array
+from titlewright.runtime.progress import Meter
 from titlewright.text.casing import sentence_case
+from titlewright.text.lexicon import Lexicon
 from titlewright.text.spellings import Spellings
 from titlewright.text.words import count_words
 

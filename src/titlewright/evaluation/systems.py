@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from titlewright.cores import Device
 from titlewright.corpus.seen import fingerprints, load_seen
 from titlewright.corpus.splits import Pair
 from titlewright.errors import InputError
@@ -17,10 +16,12 @@ from titlewright.formats.columns import Wanted
 from titlewright.formats.detection import open_library
 from titlewright.formats.output import TITLE
 from titlewright.formats.source import Source
+from titlewright.loading.folders import ModelFolder, built_in_names, open_model
 from titlewright.options import Options
-from titlewright.progress import Meter
 from titlewright.records import Document
-from titlewright.store import ModelFolder, built_in_names, file_digest, open_model
+from titlewright.runtime.cores import Device
+from titlewright.runtime.digests import file_digest
+from titlewright.runtime.progress import Meter
 from titlewright.text.cleaning import one_line
 from titlewright.titler import Titler, results_as_finished
 

@@ -1,4 +1,4 @@
-"""Reading manuscripts and libraries, and writing libraries back. One file per format."""
+"""Reading manuscripts and libraries, and writing libraries back. One file for each format."""
 
 from titlewright.formats.reading import read
 

@@ -9,15 +9,33 @@ from pathlib import Path
 
 from titlewright.errors import InputError
 from titlewright.formats.columns import Wanted
-from titlewright.formats.delimited import looks_like_table
 from titlewright.formats.folder import open_folder
 from titlewright.formats.library import Library, Record
-from titlewright.formats.outline import Manuscript
+from titlewright.formats.manuscripts.outline import Manuscript
 from titlewright.formats.source import Source, is_pipe
+from titlewright.formats.tables.delimited import looks_like_table
 
-# A format's module is imported only when a file needs it. Each has `open_NAME` or `read_NAME`.
-_MANUSCRIPTS = {"latex", "overleaf", "word", "pdf", "markdown", "webpage", "plain"}
-_MODULES = {"json": "json_array", "xml": "xml_libraries", "nbib": "tagged", "wos": "tagged"}
+# Each format's module, which is imported only when a file needs it. A manuscript's module has
+# `read_NAME`, and a library's has `open_NAME`.
+_MODULES = {
+    "latex": "manuscripts.latex",
+    "markdown": "manuscripts.markdown",
+    "overleaf": "manuscripts.overleaf",
+    "pdf": "manuscripts.pdf",
+    "plain": "manuscripts.plain",
+    "webpage": "manuscripts.webpage",
+    "word": "manuscripts.word",
+    "delimited": "tables.delimited",
+    "json": "tables.json_array",
+    "jsonl": "tables.jsonl",
+    "parquet": "tables.parquet",
+    "xlsx": "tables.xlsx",
+    "bibtex": "references.bibtex",
+    "nbib": "references.tagged",
+    "ris": "references.ris",
+    "wos": "references.tagged",
+    "xml": "references.xml_libraries",
+}
 _BY_SUFFIX = {
     ".csv": "delimited",
     ".tsv": "delimited",
@@ -73,8 +91,8 @@ def open_library(path: Path, wanted: Wanted) -> Library:
         raise InputError(f"{path} is a pipe or a device: save it as a file first.")
     source = Source(path)
     name = _binary_format(source) or _text_format(source, wanted)
-    module = import_module(f"titlewright.formats.{_MODULES.get(name, name)}")
-    if name in _MANUSCRIPTS:
+    module = import_module(f"titlewright.formats.{_MODULES[name]}")
+    if _MODULES[name].startswith("manuscripts."):
         return _library_of_one(source, getattr(module, f"read_{name}"))
     library: Library = getattr(module, f"open_{name}")(source, wanted)
     return library

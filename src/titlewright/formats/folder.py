@@ -69,8 +69,8 @@ def _latex_parts(files: list[Path]) -> set[Path]:
 
 
 def _has_preamble(file: Path) -> bool:
-    from titlewright.formats.latex_source import is_main
     from titlewright.formats.source import Source
+    from titlewright.formats.tex.source import is_main
 
     try:
         return is_main(Source(file).start())

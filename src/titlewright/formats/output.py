@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, TextIO, cast
 
-from titlewright.formats.cells import cell_text
 from titlewright.formats.library import Library, Record
+from titlewright.formats.tables.cells import cell_text
 
 TITLE, STATUS, NOTE = "suggested_title", "suggestion_status", "suggestion_note"
 SCORE = "suggestion_score"

@@ -14,8 +14,8 @@ from titlewright.formats.detection import open_library
 from titlewright.formats.library import Library, Record
 from titlewright.formats.source import is_pipe, reading
 from titlewright.records import Document
-from titlewright.screening import MAX_CHARACTERS
 from titlewright.text.cleaning import clean
+from titlewright.text.screening import MAX_CHARACTERS
 
 _GARBLED = "The text holds characters that couldn't be decoded: save the file as UTF-8."
 

@@ -12,15 +12,15 @@ Writer = Callable[[Path, Output, Iterable[Titled]], None]
 
 # Each suffix's module and function, imported on use.
 _WRITERS = {
-    ".csv": ("delimited", "write_delimited"),
-    ".tsv": ("delimited", "write_delimited"),
-    ".xlsx": ("xlsx", "write_xlsx"),
-    ".jsonl": ("jsonl", "write_jsonl"),
-    ".ndjson": ("jsonl", "write_jsonl"),
-    ".json": ("json_array", "write_json"),
-    ".parquet": ("parquet", "write_parquet"),
-    ".ris": ("ris", "write_ris"),
-    ".bib": ("bibtex", "write_bibtex"),
+    ".csv": ("tables.delimited", "write_delimited"),
+    ".tsv": ("tables.delimited", "write_delimited"),
+    ".xlsx": ("tables.xlsx", "write_xlsx"),
+    ".jsonl": ("tables.jsonl", "write_jsonl"),
+    ".ndjson": ("tables.jsonl", "write_jsonl"),
+    ".json": ("tables.json_array", "write_json"),
+    ".parquet": ("tables.parquet", "write_parquet"),
+    ".ris": ("references.ris", "write_ris"),
+    ".bib": ("references.bibtex", "write_bibtex"),
 }
 _ONLY_FROM_ITSELF = {".ris": ("ris", "RIS"), ".bib": ("bibtex", "BibTeX")}
 

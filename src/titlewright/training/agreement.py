@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from titlewright.statistical.arrays import Array
+from titlewright.runtime.arrays import Array
 
 
 def mean_correlation(

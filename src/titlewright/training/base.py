@@ -19,10 +19,10 @@ from transformers import (
 
 from titlewright.corpus.seen import load_seen
 from titlewright.errors import ModelError
-from titlewright.neural.settings import ADAPTER, GeneratorSettings, revision_of
-from titlewright.neural.weights import read_weights
-from titlewright.statistical.arrays import Array
-from titlewright.store import MANIFEST, built_in_names, open_model
+from titlewright.loading.folders import MANIFEST, built_in_names, open_model
+from titlewright.loading.settings import ADAPTER, GeneratorSettings, revision_of
+from titlewright.loading.weights import read_weights
+from titlewright.runtime.arrays import Array
 
 #: The sub-folder in which a fully fine-tuned model keeps its weights, in Hugging Face's layout.
 FULL = "full"

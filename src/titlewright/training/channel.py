@@ -8,9 +8,9 @@ from pathlib import Path
 from titlewright.corpus.cards import claim_folder, language_of, publish, usual_case
 from titlewright.corpus.seen import fingerprints, save_seen
 from titlewright.corpus.splits import Pair
-from titlewright.statistical.channel_model import EM_ROUNDS, ChannelModel
-from titlewright.statistical.channel_settings import ChannelSettings
-from titlewright.store import Manifest
+from titlewright.generators.channel.model import EM_ROUNDS, ChannelModel
+from titlewright.generators.channel.settings import ChannelSettings
+from titlewright.loading.folders import Manifest
 
 log = logging.getLogger(__name__)
 

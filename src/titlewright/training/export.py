@@ -10,9 +10,9 @@ from ctranslate2.converters import TransformersConverter
 from huggingface_hub import try_to_load_from_cache
 from safetensors.torch import save
 
-from titlewright.files import remove, replacing
-from titlewright.neural.bart import convert_bart
-from titlewright.neural.settings import ADAPTER, EXPORT, TOKENIZER, WEIGHTS
+from titlewright.loading.bart import convert_bart
+from titlewright.loading.settings import ADAPTER, EXPORT, TOKENIZER, WEIGHTS
+from titlewright.runtime.files import remove, replacing
 from titlewright.training.base import FULL, Base
 from titlewright.training.network import adapter_weights, merge
 from titlewright.training.steps import decoder_inputs

@@ -14,10 +14,11 @@ from titlewright.corpus.sampling import sample
 from titlewright.corpus.seen import fingerprints, save_seen
 from titlewright.corpus.splits import Corpus, Pair
 from titlewright.errors import InputError, UsageError
-from titlewright.files import exclusively, make_folder, remove_drafts
-from titlewright.neural.settings import BART_BASE, GeneratorSettings
-from titlewright.statistical.lexicon import Lexicon
-from titlewright.store import CHECKPOINT, Manifest, digest
+from titlewright.loading.folders import CHECKPOINT, Manifest
+from titlewright.loading.settings import BART_BASE, GeneratorSettings
+from titlewright.runtime.digests import digest
+from titlewright.runtime.files import exclusively, make_folder, remove_drafts
+from titlewright.text.lexicon import Lexicon
 from titlewright.training.base import Base, load_base
 from titlewright.training.examples import (
     batches_of_like_length,

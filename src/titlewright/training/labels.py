@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from titlewright.corpus.splits import Pair
-from titlewright.neural.encoder import Encoder
-from titlewright.neural.selection import sentences_of
-from titlewright.progress import Meter
-from titlewright.statistical.arrays import Array
-from titlewright.training.shelf import Shelf
+from titlewright.runtime.arrays import Array
+from titlewright.runtime.progress import Meter
+from titlewright.selection.encoder import Encoder
+from titlewright.selection.selector import sentences_of
+from titlewright.training.feature_cache import Shelf
 
 _CHUNK = 200
 _TOKENS = 256

@@ -18,10 +18,11 @@ from safetensors.torch import save
 from transformers import PreTrainedModel
 
 from titlewright.errors import ModelError
-from titlewright.files import replacing
-from titlewright.progress import Meter
+from titlewright.runtime.files import replacing
+from titlewright.runtime.progress import Meter
 from titlewright.training.examples import Batch
 from titlewright.training.network import frozen_in_bfloat16, trainable
+from titlewright.training.process_group import Team
 from titlewright.training.recipe import Recipe
 from titlewright.training.steps import (
     Loss,
@@ -31,7 +32,6 @@ from titlewright.training.steps import (
     terms,
     validation_loss,
 )
-from titlewright.training.team import Team
 
 CHECKPOINT_FORMAT = 1
 _VALIDATIONS = 8

@@ -10,7 +10,7 @@ from peft.tuners.lora import LoraLayer
 from transformers import PreTrainedModel
 from transformers.pytorch_utils import Conv1D
 
-from titlewright.statistical.arrays import Array
+from titlewright.runtime.arrays import Array
 from titlewright.training.recipe import Recipe
 from titlewright.training.steps import skip_padding_in_output_layer
 

@@ -9,18 +9,18 @@ from typing import Any
 
 from titlewright.corpus.splits import Pair
 from titlewright.errors import InputError
-from titlewright.files import make_folder, remove, replacing
-from titlewright.neural.ordering import FAST_SCORER, SCORER, Scorer, in_order, random_order
-from titlewright.neural.selection import SELECTOR, open_encoder, sentences_of
-from titlewright.neural.settings import OrderedSettings
-from titlewright.statistical.arrays import Array
-from titlewright.store import Manifest
+from titlewright.loading.folders import Manifest
+from titlewright.loading.settings import OrderedSettings
+from titlewright.runtime.arrays import Array
+from titlewright.runtime.files import make_folder, remove, replacing
+from titlewright.selection.ordering import FAST_SCORER, SCORER, Scorer, in_order, random_order
+from titlewright.selection.selector import SELECTOR, open_encoder, sentences_of
+from titlewright.training.feature_cache import Shelf
 from titlewright.training.generator import Front, Run, train_generator
 from titlewright.training.labels import Labeller
 from titlewright.training.presets import Preset
 from titlewright.training.scorer import Head, Joint, Ordered, as_scorer, fit_head, kendall_tau
 from titlewright.training.selector import Labelled, rank_correlation, train_selector
-from titlewright.training.shelf import Shelf
 from titlewright.training.stages import Stages, metered
 
 SHELF = "shelf.sqlite"

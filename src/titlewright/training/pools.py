@@ -9,13 +9,14 @@ from typing import Any
 
 from titlewright.corpus.splits import Pair
 from titlewright.errors import InputError
-from titlewright.journal import Journal
-from titlewright.method import Method, Passage
+from titlewright.generators.base import Method, Passage
 from titlewright.options import Options
-from titlewright.progress import Meter
 from titlewright.records import Candidate
-from titlewright.scheduling import Crew, like_batches
-from titlewright.store import digest
+from titlewright.runtime.batching import like_batches
+from titlewright.runtime.digests import digest
+from titlewright.runtime.journal import Journal
+from titlewright.runtime.progress import Meter
+from titlewright.runtime.workers import Crew
 
 POOLS = "pools.journal"
 _FORMAT = 1

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from titlewright.catalogue import load_model
-from titlewright.cores import Hardware
+from titlewright.checks.fields import Fields
+from titlewright.checks.fit import FIT, FIT_SIGNALS, Fit
 from titlewright.corpus.cards import has_work_left, publish
 from titlewright.corpus.sampling import sample
 from titlewright.corpus.seen import fingerprints, load_seen, save_seen
@@ -16,15 +16,15 @@ from titlewright.corpus.splits import Corpus, Pair
 from titlewright.errors import InputError, ModelError
 from titlewright.evaluation.lookalikes import lookalikes
 from titlewright.evaluation.overlap import Rouge
-from titlewright.files import exclusively, make_folder, remove, writing
-from titlewright.neural.settings import GeneratorSettings
+from titlewright.loading.folders import CARD, MANIFEST, ModelFolder
+from titlewright.loading.settings import GeneratorSettings
 from titlewright.options import Options
-from titlewright.ranking.fit import FIT, FIT_SIGNALS, Fit
-from titlewright.ranking.linear import Linear, Signals
-from titlewright.ranking.review import Knowledge, Review
-from titlewright.ranking.signals import RANKER, SIGNALS
-from titlewright.statistical.fields import Fields
-from titlewright.store import CARD, MANIFEST, ModelFolder
+from titlewright.pipeline.catalogue import load_model
+from titlewright.pipeline.review import Knowledge, Review
+from titlewright.reranking.linear import Linear, Signals
+from titlewright.reranking.signals import RANKER, SIGNALS
+from titlewright.runtime.cores import Hardware
+from titlewright.runtime.files import exclusively, make_folder, remove, writing
 from titlewright.training.pools import POOLS, Pool, first_pools
 from titlewright.training.regression import Group, fit_logistic, fit_ranking
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import optimize, special
 
-from titlewright.ranking.linear import Linear, Signals
-from titlewright.statistical.arrays import Array
+from titlewright.reranking.linear import Linear, Signals
+from titlewright.runtime.arrays import Array
 
 _RIDGE = 1e-2
 _LOGISTIC_RIDGE = 1e-3

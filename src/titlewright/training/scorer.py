@@ -9,8 +9,8 @@ import torch
 from scipy import stats
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from titlewright.neural.ordering import Scorer
-from titlewright.statistical.arrays import Array
+from titlewright.runtime.arrays import Array
+from titlewright.selection.ordering import Scorer
 from titlewright.training.agreement import mean_correlation
 from titlewright.training.examples import Batch, Example
 

@@ -14,11 +14,11 @@ from torch.nn.functional import mse_loss
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 
 from titlewright.errors import InputError
-from titlewright.files import replacing
-from titlewright.neural.selection import SENTENCE_TOKENS
-from titlewright.neural.settings import OrderedSettings
-from titlewright.statistical.arrays import Array
-from titlewright.store import digest
+from titlewright.loading.settings import OrderedSettings
+from titlewright.runtime.arrays import Array
+from titlewright.runtime.digests import digest
+from titlewright.runtime.files import replacing
+from titlewright.selection.selector import SENTENCE_TOKENS
 from titlewright.training.agreement import mean_correlation
 from titlewright.training.examples import Batch, Example, batches_of_like_length, shuffled_batches
 from titlewright.training.loop import Course, Loop, Progress, Trainer

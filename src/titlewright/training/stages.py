@@ -8,15 +8,15 @@ from typing import TypeVar
 import numpy as np
 
 from titlewright.corpus.splits import Pair
-from titlewright.neural.encoder import Encoder
-from titlewright.neural.ordering import in_order, orders, pooled_states, proxies
-from titlewright.neural.selection import Selector, best_places, open_encoder, sentences_of
-from titlewright.neural.settings import OrderedSettings
-from titlewright.progress import Meter
-from titlewright.statistical.arrays import Array
-from titlewright.store import file_digest
+from titlewright.loading.settings import OrderedSettings
+from titlewright.runtime.arrays import Array
+from titlewright.runtime.digests import file_digest
+from titlewright.runtime.progress import Meter
+from titlewright.selection.encoder import Encoder
+from titlewright.selection.ordering import in_order, orders, pooled_states, proxies
+from titlewright.selection.selector import Selector, best_places, open_encoder, sentences_of
+from titlewright.training.feature_cache import Shelf
 from titlewright.training.scorer import Ordered
-from titlewright.training.shelf import Shelf
 
 _Item = TypeVar("_Item")
 

@@ -7,9 +7,9 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from titlewright.corpus.splits import Pair
-from titlewright.ranking.word_model import READ, WordModel, word_features
-from titlewright.statistical.arrays import Array
-from titlewright.statistical.lexicon import Lexicon
+from titlewright.reranking.word_model import READ, WordModel, word_features
+from titlewright.runtime.arrays import Array
+from titlewright.text.lexicon import Lexicon
 from titlewright.text.words import singular, words
 
 _HIDDEN, _BATCH, _EPOCHS, _LEAST_STEPS = 96, 512, 3, 200

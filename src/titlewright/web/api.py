@@ -9,10 +9,10 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
-from titlewright.catalogue import summary
+from titlewright.checks.evidence import Evidence, evidence
 from titlewright.errors import UsageError
 from titlewright.formats import reading
-from titlewright.ranking.evidence import Evidence, evidence
+from titlewright.pipeline.catalogue import summary
 from titlewright.records import Check, Document, result_line
 from titlewright.titler import Titler, pipeline_of
 from titlewright.web import schemas

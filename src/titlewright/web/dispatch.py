@@ -5,9 +5,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 
-from titlewright.jobs import Job, guarded
 from titlewright.options import Options
-from titlewright.pipeline import Pipeline
+from titlewright.pipeline.runner import Pipeline
+from titlewright.pipeline.tasks import Job, guarded
 from titlewright.records import Result
 
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from titlewright.checks.checker import MAX_TITLE_CHARACTERS
 from titlewright.options import MAX_SENTENCES, MAX_SUGGESTIONS, MAX_TERMS, Case, Options, Style
-from titlewright.ranking.checker import MAX_TITLE_CHARACTERS
 from titlewright.records import Sentence, Status, Suggestion
 
 Model = Annotated[str | None, Field(description="A name from /v1/models. Default: the first.")]

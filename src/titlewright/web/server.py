@@ -9,7 +9,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from titlewright.errors import OutputError, UsageError
-from titlewright.store import BUILT_IN, ModelFolder, open_model
+from titlewright.loading.folders import BUILT_IN, ModelFolder, open_model
 from titlewright.titler import Titler, pipeline_of
 from titlewright.web.access import TOKEN, Access, is_loopback
 
@@ -65,7 +65,7 @@ def _public_name(folder: ModelFolder) -> str:
 
 def run(app: FastAPI, listener: socket.socket) -> None:
     """Until a signal stops it. No request is logged."""
-    logging.getLogger("titlewright.progress").setLevel(logging.WARNING)
+    logging.getLogger("titlewright.runtime.progress").setLevel(logging.WARNING)
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
     config = uvicorn.Config(
         app,

@@ -11,7 +11,7 @@ from pathlib import Path
 from fastapi import UploadFile
 
 from titlewright.errors import InputError
-from titlewright.files import remove, writing
+from titlewright.runtime.files import remove, writing
 
 # With room, in a name's 255 bytes, for what a batch adds to it.
 _NAME_BYTES = 180

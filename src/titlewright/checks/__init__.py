@@ -1,0 +1,1 @@
+"""What can be wrong with a title. `checker.py` has the one list of checks."""

@@ -1,0 +1,66 @@
+"""The signals that tell whether a title belongs to a text."""
+
+import math
+from itertools import pairwise
+
+from titlewright.reranking.linear import Signals
+from titlewright.reranking.word_model import READ, WordModel
+from titlewright.text.lexicon import Lexicon
+from titlewright.text.words import STOP_WORDS, singular, words
+
+FIT = "fit.npz"
+FIT_SIGNALS = ("supported", "phrases", "expected", "covered", "evidence", "foreign", "most_foreign")
+_STEM = 6
+
+
+class Fit:
+    """One text, ready for any number of titles."""
+
+    def __init__(self, text: str, lexicon: Lexicon, word_model: WordModel) -> None:
+        self._lexicon = lexicon
+        #: For each content word of the text's start, its chance of being in the title.
+        self.chances = {
+            key: chance
+            for key, chance in word_model.chances(text[:READ]).items()
+            if key not in STOP_WORDS
+        }
+        stems = [stem(word) for word in words(text) if word not in STOP_WORDS]
+        self._stems, self._pairs = set(stems), set(pairwise(stems))
+        self._by_stem: dict[str, float] = {}
+        for key, chance in self.chances.items():
+            self._by_stem[stem(key)] = max(chance, self._by_stem.get(stem(key), 0))
+
+    def signals(self, title: str) -> Signals:
+        content = [word for word in words(title) if word not in STOP_WORDS]
+        stems = list(map(stem, content))
+        distinct = dict(zip(stems, self._lexicon.rows(content).tolist(), strict=True))
+        idf = {key: float(self._lexicon.idf[row]) + 0.1 for key, row in distinct.items()}
+        chances = {key: self._by_stem.get(key, 0.05) for key in distinct if key in self._stems}
+        foreign = [self._surprise(row) for key, row in distinct.items() if key not in chances]
+        evidence = sum(math.log(c / self._prior(distinct[key]) + 1) for key, c in chances.items())
+        squares = sum(chance**2 for chance in self._by_stem.values()) + 0.1
+        size = len(distinct) + 1
+        return {
+            "supported": sum(idf[key] for key in chances) / (sum(idf.values()) + 1),
+            "phrases": sum(pair in self._pairs for pair in set(pairwise(stems))) / size,
+            "expected": sum(chances.values()) / size,
+            "covered": sum(chance**2 for chance in chances.values()) / squares,
+            "evidence": evidence / size,
+            "foreign": sum(foreign) / math.sqrt(size),
+            "most_foreign": max(foreign, default=0.0),
+        }
+
+    def _prior(self, row: int) -> float:
+        """The share of all titles that hold a word."""
+        lexicon = self._lexicon
+        return float(lexicon.in_both[row] + lexicon.in_title_only[row] + 1) / (lexicon.records + 1)
+
+    def _surprise(self, row: int) -> float:
+        """How seldom a title holds this word while its text doesn't, in nats."""
+        alone, both = float(self._lexicon.in_title_only[row]), float(self._lexicon.in_both[row])
+        return -math.log((alone + 0.3) / (alone + both + 3))
+
+
+def stem(word: str) -> str:
+    """One key for most forms of a lower-case word."""
+    return singular(word)[:_STEM]

@@ -1,0 +1,1 @@
+"""Libraries from reference managers and catalogues."""

@@ -1,0 +1,1 @@
+"""LaTeX's syntax, for manuscripts and BibTeX alike."""

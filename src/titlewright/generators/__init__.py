@@ -1,0 +1,1 @@
+"""The ways of proposing titles. `base.py` has their interface."""

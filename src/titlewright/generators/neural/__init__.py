@@ -1,0 +1,1 @@
+"""Encoder-decoders and decoder-only models, on CTranslate2."""

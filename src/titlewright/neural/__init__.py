@@ -1,1 +1,0 @@
-"""Neural generators on CTranslate2: download, conversion and decoding, without torch."""

@@ -1,1 +1,0 @@
-"""From candidates to suggestions: checks, ranking and variety."""

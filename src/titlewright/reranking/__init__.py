@@ -1,0 +1,1 @@
+"""Choosing among the titles that pass the checks."""

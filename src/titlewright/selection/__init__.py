@@ -1,0 +1,1 @@
+"""Which sentences of a text a generator reads, and in what order."""

@@ -1,1 +1,0 @@
-"""Models made of word counts: they need numpy and no download."""
