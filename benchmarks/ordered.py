@@ -19,16 +19,16 @@ from measuring import describe_machine, finish, target, titlewright, written
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.intervals import paired_test
 from titlewright.evaluation.overlap import Rouge
-from titlewright.generators.neural.generator import Generator
+from titlewright.generators.neural.generator import NeuralGenerator
 from titlewright.loading.folders import open_model
 from titlewright.loading.settings import MINILM, revision_of, settings_of
 from titlewright.runtime.cores import hardware
 from titlewright.runtime.digests import digest
 from titlewright.selection.ordering import FAST_SCORER, SCORER, Scorer, in_order, random_order
 from titlewright.selection.selector import SELECTOR
-from titlewright.training.feature_cache import Shelf
+from titlewright.training.feature_cache import FeatureCache
 from titlewright.training.labels import Labeller
-from titlewright.training.ordered import SHELF
+from titlewright.training.ordered import FEATURE_CACHE
 from titlewright.training.pools import first_pools
 from titlewright.training.scorer import kendall_tau
 from titlewright.training.selector import rank_correlation
@@ -69,17 +69,17 @@ if given.decoder:
     train("generator", "decoder-whole", *base, "--limit", given.decoder_pairs)
     train("ordered", "decoder-ordered", *base, "--generator-pairs", given.decoder_pairs)
 
-folder, shelf = open_model(work / "ordered"), Shelf(work / SHELF)
+folder, cache = open_model(work / "ordered"), FeatureCache(work / FEATURE_CACHE)
 settings, selector = settings_of(folder), folder.files / SELECTOR
 scorer, fast_scorer = (Scorer.load(folder.files / file) for file in (SCORER, FAST_SCORER))
-stages = Stages(selector, settings, shelf, "cpu")
-labeller = Labeller(MINILM, revision_of(MINILM), shelf)
+stages = Stages(selector, settings, cache, "cpu")
+labeller = Labeller(MINILM, revision_of(MINILM), cache)
 
 
 def time_stages(pairs):
-    """On an empty shelf, after a first text has loaded the models."""
+    """With an empty feature cache, after a first text has loaded the models."""
     with tempfile.TemporaryDirectory() as scratch:
-        new = Stages(selector, settings, Shelf(Path(scratch, SHELF)), "cpu")
+        new = Stages(selector, settings, FeatureCache(Path(scratch, FEATURE_CACHE)), "cpu")
         for stage, run in {
             "Selecting": new.scores,
             "Ordering": lambda text: new.states(new.choices(text, settings.orders), "int8"),
@@ -123,7 +123,7 @@ def inputs(pairs):
 def first_titles(model, texts, like, place):
     """By text: beam 4's first title of at most 32 tokens, with no checks, as `--raw` gives it."""
     loaded, texts = open_model(f"{work / model}:beam=4,patience=1,title_tokens=32"), sorted(texts)
-    generator, read = Generator(loaded, cores), [replace(like, text=text) for text in texts]
+    generator, read = NeuralGenerator(loaded, cores), [replace(like, text=text) for text in texts]
     journal, start = place / f"{model}-{digest(*texts)[:8]}.journal", time.process_time()
     is_new = not journal.exists()
     pools = first_pools(

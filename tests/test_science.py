@@ -123,16 +123,16 @@ def test_avoided_terms_are_left_out_in_any_form(science):
 
 
 @pytest.mark.parametrize(
-    "wishes",
+    "constraints",
     [
         {"style": "question", "include": ["E. coli"]},
         {"style": "colon", "max_words": 7, "avoid": ["FastFold"]},
         {"start_with": "FastFold:", "include": ["GPU"], "max_words": 12},
     ],
 )
-def test_wishes_combine(science, wishes):
-    found = titles(science.suggest(FOLDING, n=2, **wishes))
-    assert not any(map(Options(**wishes).unmet, found))
+def test_wishes_combine(science, constraints):
+    found = titles(science.suggest(FOLDING, n=2, **constraints))
+    assert not any(map(Options(**constraints).unmet, found))
 
 
 def test_a_null_result_is_not_reversed(science):

@@ -117,7 +117,7 @@ def test_an_english_model_says_that_a_text_is_in_another_language(tiny, cli):
 
 
 @pytest.mark.parametrize(
-    ("wishes", "title", "met"),
+    ("constraints", "title", "met"),
     [
         ({"avoid": ["neural networks"]}, "A Neural-Network Study", False),
         ({"avoid": ["FastFold"]}, "Fast Fold: Folding", False),
@@ -131,8 +131,8 @@ def test_an_english_model_says_that_a_text_is_in_another_language(tiny, cli):
         ({"style": "question"}, "Bees: Do They Sleep?", True),
     ],
 )
-def test_what_meets_a_wish(wishes, title, met):
-    assert (Options(**wishes).unmet(title) is None) == met
+def test_what_meets_a_wish(constraints, title, met):
+    assert (Options(**constraints).unmet(title) is None) == met
 
 
 @pytest.mark.parametrize("model", ["tiny", "channel"])
@@ -202,8 +202,8 @@ def test_fast_reads_the_first_sentence_and_the_telling_ones_within_its_window(ti
     first, telling = "We sowed plots.", "The salt treatment changed rice yield."
     text = f"{first} {'We measured in valleys by percent. ' * 9}{telling}"
     pipeline = pipeline_of(Titler.load(f"{tiny_generator}:fast_window=16"))
-    chances = {"salt": 0.9, "rice": 0.9, "valley": 0.1}
-    short = pipeline.method.condense(pipeline.method.read(text), chances)
+    probabilities = {"salt": 0.9, "rice": 0.9, "valley": 0.1}
+    short = pipeline.method.condense(pipeline.method.read(text), probabilities)
     assert short.text == f"{first} {telling}"
     job = pipeline.admit(0, Document(text=text), Options(fast=True))
     assert job.passage.text.startswith(first)

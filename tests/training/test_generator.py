@@ -34,11 +34,11 @@ def test_training_lowers_the_loss_and_teaches_titles(tiny_generator):
 
 def test_the_word_model_learns_which_words_make_titles(tiny_generator):
     model = WordModel.load(tiny_generator, Lexicon.load(tiny_generator))
-    chances = model.chances(
+    probabilities = model.probabilities(
         "We measured the yield of rice under salt in 9 plots. The salt treatment changed rice yield by 5 percent in meadows."
     )
-    assert min(chances[w] for w in ("yield", "rice", "salt")) > 0.8
-    assert max(chances[w] for w in ("measured", "plot", "percent")) < 0.2
+    assert min(probabilities[w] for w in ("yield", "rice", "salt")) > 0.8
+    assert max(probabilities[w] for w in ("measured", "plot", "percent")) < 0.2
 
 
 @pytest.mark.parametrize("kind", ["t5", "mbart"])

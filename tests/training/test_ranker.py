@@ -8,7 +8,7 @@ from titlewright import Titler
 from titlewright.corpus.seen import fingerprints, load_seen
 from titlewright.corpus.splits import Pair
 from titlewright.evaluation.lookalikes import lookalikes
-from titlewright.generators.neural.generator import Generator
+from titlewright.generators.neural.generator import NeuralGenerator
 from titlewright.loading.folders import open_model
 from titlewright.reranking.linear import Linear
 from titlewright.reranking.signals import SIGNALS
@@ -77,7 +77,7 @@ def test_a_ranker_learns_from_unseen_pairs_and_picks_better_titles(cli, command,
 
 def test_an_interrupted_run_resumes(cli, command, tmp_path, monkeypatch):
     whole, stopped = tmp_path / "whole", tmp_path / "stopped"
-    propose, calls = Generator.propose, iter(range(3))
+    propose, calls = NeuralGenerator.propose, iter(range(3))
 
     def failing(*arguments):
         if next(calls, None) is None:
@@ -85,7 +85,7 @@ def test_an_interrupted_run_resumes(cli, command, tmp_path, monkeypatch):
         return propose(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Generator, "propose", failing)
+        patch.setattr(NeuralGenerator, "propose", failing)
         assert "--resume" in cli(*command, stopped).err
     with (stopped / "pools.journal").open("a") as journal:
         journal.write('[7, [["half')

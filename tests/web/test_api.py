@@ -78,9 +78,11 @@ def test_callers_side_by_side_get_what_they_would_alone(address, titlers):
 def test_only_waiting_texts_with_equal_options_share_a_batch(titlers, held):
     pipeline, dispatcher = pipeline_of(titlers["lead"]), Dispatcher(1)
 
-    def submit(number, **wishes):
-        job = pipeline.admit(0, Document(id=str(number), text=TEXTS[number]), Options(**wishes))
-        return dispatcher.submit(pipeline, Options(**wishes), job)
+    def submit(number, **constraints):
+        job = pipeline.admit(
+            0, Document(id=str(number), text=TEXTS[number]), Options(**constraints)
+        )
+        return dispatcher.submit(pipeline, Options(**constraints), job)
 
     futures = [submit(0)]
     eventually(lambda: held.batches)

@@ -66,8 +66,13 @@ def test_by_keyboard_an_author_gets_titles_sees_their_support_and_copies_one(pag
 
 
 def test_the_options_reach_the_model(page, titlers):
-    wishes = {"max_words": 5, "include": ["winter", "strips"], "case": "sentence", "style": "plain"}
-    expected = [s.title for s in titlers["channel"].suggest(BEES, **wishes).suggestions]
+    constraints = {
+        "max_words": 5,
+        "include": ["winter", "strips"],
+        "case": "sentence",
+        "style": "plain",
+    }
+    expected = [s.title for s in titlers["channel"].suggest(BEES, **constraints).suggestions]
     assert expected
     page.get_by_label("Your text").fill(BEES)
     page.get_by_label("Most words").fill("5")

@@ -10,7 +10,7 @@ from titlewright.batch.journal import BatchJournal, Done
 from titlewright.batch.outcomes import Outcomes, outcomes_of, pending
 from titlewright.batch.target import Target
 from titlewright.errors import InputError, OutputError
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.detection import open_library
 from titlewright.formats.folder import input_files
 from titlewright.formats.source import reading
@@ -24,11 +24,11 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class BatchJob:
     input: Path
     output: Path
     options: Options = field(default_factory=Options)
-    wanted: Wanted = field(default_factory=Wanted)
+    spec: ColumnSpec = field(default_factory=ColumnSpec)
     fill_missing: bool = False
     resume: bool = False
 
@@ -36,11 +36,11 @@ class Job:
 #: Told how many records are done, and of how many. It can stop a run by raising.
 Watch = Callable[[int, int], None]
 #: Titles elsewhere the records that aren't done, given how many records there are in all.
-Spread = Callable[[Job, Titler, Done, int], Outcomes]
+Spread = Callable[[BatchJob, Titler, Done, int], Outcomes]
 
 
 def run_batch(
-    job: Job,
+    job: BatchJob,
     load_titler: Callable[[], Titler],
     *,
     watch: Watch = lambda done, total: None,
@@ -50,7 +50,7 @@ def run_batch(
 
     Whatever can be refused is refused before the model loads.
     """
-    library = open_library(job.input, job.wanted)
+    library = open_library(job.input, job.spec)
     target = Target(job.output, library, job.input)
     journal = BatchJournal(job.output)
     with exclusively(job.output.with_name(f".{job.output.name}.lock"), job.output):
@@ -89,9 +89,9 @@ def _contents(path: Path) -> str:
         return digest(*map(file_digest, input_files(path)))
 
 
-def _choices(job: Job) -> dict[str, object]:
+def _choices(job: BatchJob) -> dict[str, object]:
     """The options that differ from their defaults, so that new options leave old runs valid."""
-    chosen = asdict(job.options) | asdict(job.wanted) | {"fill_missing": job.fill_missing}
+    chosen = asdict(job.options) | asdict(job.spec) | {"fill_missing": job.fill_missing}
     return {key: value for key, value in chosen.items() if value}
 
 

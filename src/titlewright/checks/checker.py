@@ -31,11 +31,11 @@ _REVERSAL_COST = 9
 
 @dataclass(frozen=True)
 class Checker:
-    """`belonging` gives the log-odds that a title is the text's own, not a look-alike's."""
+    """`relevance` gives the log-odds that a title is the text's own, not a look-alike's."""
 
     lexicon: Lexicon
     word_model: WordModel
-    belonging: Linear
+    relevance: Linear
     fields: Fields | None = None
     language: str = ""
 
@@ -74,7 +74,7 @@ class Checker:
         return names[field.lower()]
 
     def _score(self, fit: Fit, title: str, cost: float = 0) -> float:
-        odds = (self.belonging(fit.signals(title)) - cost) / _TEMPERATURE
+        odds = (self.relevance(fit.signals(title)) - cost) / _TEMPERATURE
         return round(0.5 + 0.5 * math.tanh(odds / 2), 3)
 
     def _findings(self, title: str, text: str, fit: Fit, field: str | None) -> Iterator[Finding]:
@@ -89,7 +89,7 @@ class Checker:
         reported = set(words(" ".join(invented)))
         if new := [word for word in support.new_words(plain) if word not in reported]:
             yield Finding("new_words", f"The text doesn't use these words: {remarks.listed(new)}.")
-        yield from remarks.missing_terms(title, text[:READ], fit.chances)
+        yield from remarks.missing_terms(title, text[:READ], fit.probabilities)
         if fault := form_fault(plain):
             yield Finding("form", f"The title {fault}.")
         yield from remarks.undefined_acronyms(title, text, self.lexicon)

@@ -18,33 +18,37 @@ class Fit:
 
     def __init__(self, text: str, lexicon: Lexicon, word_model: WordModel) -> None:
         self._lexicon = lexicon
-        #: For each content word of the text's start, its chance of being in the title.
-        self.chances = {
-            key: chance
-            for key, chance in word_model.chances(text[:READ]).items()
+        #: For each content word of the text's start, its probability of being in the title.
+        self.probabilities = {
+            key: probability
+            for key, probability in word_model.probabilities(text[:READ]).items()
             if key not in STOP_WORDS
         }
         stems = [stem(word) for word in words(text) if word not in STOP_WORDS]
         self._stems, self._pairs = set(stems), set(pairwise(stems))
         self._by_stem: dict[str, float] = {}
-        for key, chance in self.chances.items():
-            self._by_stem[stem(key)] = max(chance, self._by_stem.get(stem(key), 0))
+        for key, probability in self.probabilities.items():
+            self._by_stem[stem(key)] = max(probability, self._by_stem.get(stem(key), 0))
 
     def signals(self, title: str) -> Signals:
         content = [word for word in words(title) if word not in STOP_WORDS]
         stems = list(map(stem, content))
         distinct = dict(zip(stems, self._lexicon.rows(content).tolist(), strict=True))
         idf = {key: float(self._lexicon.idf[row]) + 0.1 for key, row in distinct.items()}
-        chances = {key: self._by_stem.get(key, 0.05) for key in distinct if key in self._stems}
-        foreign = [self._surprise(row) for key, row in distinct.items() if key not in chances]
-        evidence = sum(math.log(c / self._prior(distinct[key]) + 1) for key, c in chances.items())
-        squares = sum(chance**2 for chance in self._by_stem.values()) + 0.1
+        probabilities = {
+            key: self._by_stem.get(key, 0.05) for key in distinct if key in self._stems
+        }
+        foreign = [self._surprise(row) for key, row in distinct.items() if key not in probabilities]
+        evidence = sum(
+            math.log(c / self._prior(distinct[key]) + 1) for key, c in probabilities.items()
+        )
+        squares = sum(probability**2 for probability in self._by_stem.values()) + 0.1
         size = len(distinct) + 1
         return {
-            "supported": sum(idf[key] for key in chances) / (sum(idf.values()) + 1),
+            "supported": sum(idf[key] for key in probabilities) / (sum(idf.values()) + 1),
             "phrases": sum(pair in self._pairs for pair in set(pairwise(stems))) / size,
-            "expected": sum(chances.values()) / size,
-            "covered": sum(chance**2 for chance in chances.values()) / squares,
+            "expected": sum(probabilities.values()) / size,
+            "covered": sum(probability**2 for probability in probabilities.values()) / squares,
             "evidence": evidence / size,
             "foreign": sum(foreign) / math.sqrt(size),
             "most_foreign": max(foreign, default=0.0),

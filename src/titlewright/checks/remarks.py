@@ -37,25 +37,28 @@ _FAMILIAR = 1 / 2500
 _MORE_FAMILIAR = frozenset("AIDS ATP EU GDP NASA PCR UK UN US USA UV WHO".split())
 
 
-def missing_terms(title: str, text: str, chances: Mapping[str, float]) -> Iterator[Finding]:
+def missing_terms(title: str, text: str, probabilities: Mapping[str, float]) -> Iterator[Finding]:
     """The phrases that a title of this text would most likely hold, and this one doesn't."""
     spelt_out = " ".join(expansion(text, word) or "" for word in _ACRONYM.findall(title))
     held = set(map(stem, words(f"{title} {spelt_out}")))
     terms = []
-    for term in _key_terms(text, chances):
+    for term in _key_terms(text, probabilities):
         lacking = [word for word in content_words(term) if stem(word) not in held]
         long_form = set(map(stem, content_words(expansion(text, term) or term)))
-        if any(chances.get(word, 0) >= _KEY_WORD for word in lacking) and not long_form <= held:
+        if (
+            any(probabilities.get(word, 0) >= _KEY_WORD for word in lacking)
+            and not long_form <= held
+        ):
             terms.append(term)
             held.update(map(stem, lacking))
     if terms:
         yield Finding("key_terms", f"Key terms of the text are missing: {listed(terms[:_TERMS])}.")
 
 
-def _key_terms(text: str, chances: Mapping[str, float]) -> list[str]:
+def _key_terms(text: str, probabilities: Mapping[str, float]) -> list[str]:
     def likely(token: str) -> bool:
         parts = [word for word in words(token) if word not in STOP_WORDS]
-        return any(chances.get(singular(word), 0) >= _KEY_PHRASE for word in parts)
+        return any(probabilities.get(singular(word), 0) >= _KEY_PHRASE for word in parts)
 
     scores: dict[str, float] = {}
     for clause in re.split(r"[,;:()\[\]\"“”，。]|[.?!](?:\s|$)", MATHS.sub(",", text)):
@@ -63,7 +66,7 @@ def _key_terms(text: str, chances: Mapping[str, float]) -> list[str]:
             run = list(group)[-_LONGEST_TERM:]
             if is_key:
                 term = " ".join(run)
-                weight = sum(chances.get(word, 0) for word in set(content_words(term)))
+                weight = sum(probabilities.get(word, 0) for word in set(content_words(term)))
                 scores[term] = max(weight, scores.get(term, 0)) + 0.1 * (term in scores)
     return sorted(scores, key=lambda term: -scores[term])
 

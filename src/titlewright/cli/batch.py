@@ -50,12 +50,12 @@ def batch(
     title_column: flags.TitleColumn = None,
 ) -> None:
     """Title every record of a library, keeping all its fields."""
-    from titlewright.batch.job import Job, run_batch
-    from titlewright.formats.columns import Wanted
+    from titlewright.batch.job import BatchJob, run_batch
+    from titlewright.formats.columns import ColumnSpec
     from titlewright.options import Options
     from titlewright.titler import Titler
 
-    job = Job(
+    job = BatchJob(
         input=library,
         output=output,
         options=Options(
@@ -71,7 +71,7 @@ def batch(
             fast=fast,
             raw=raw,
         ),
-        wanted=Wanted(text_column, title_column),
+        spec=ColumnSpec(text_column, title_column),
         fill_missing=fill_missing,
         resume=resume,
     )

@@ -47,7 +47,7 @@ def prepare(
     """Make a corpus: clean, drop duplicates, filter, and split 80/10/10."""
     from titlewright.corpus import preparing
 
-    plan = preparing.Plan(
+    plan = preparing.CorpusPlan(
         text_column=text_column,
         title_column=title_column,
         categories=category or (),

@@ -24,7 +24,7 @@ from titlewright.training.presets import PRESETS
 from titlewright.training.recipe import Recipe
 
 if TYPE_CHECKING:
-    from titlewright.training.generator import Run
+    from titlewright.training.generator import TrainingRun
 
 app = typer.Typer(no_args_is_help=True, help="Train a model on a corpus.", rich_markup_mode=None)
 
@@ -46,7 +46,9 @@ SaveEvery = Annotated[float, Option(min=0, metavar="SECONDS", help="The time bet
 
 
 @contextmanager
-def _placed(run: "Run", address: str | None, workers: int | None) -> Iterator["Run"]:
+def _placed(
+    run: "TrainingRun", address: str | None, workers: int | None
+) -> Iterator["TrainingRun"]:
     """With an address, the run's networks learn on Ray, and the rest happens on this CPU."""
     if address is None:
         if workers:
@@ -119,7 +121,7 @@ def generator(
     from titlewright.corpus.splits import Corpus
 
     with needing("train"):
-        from titlewright.training.generator import Run, train_generator, usual_batch_size
+        from titlewright.training.generator import TrainingRun, train_generator, usual_batch_size
 
     usual_rate = Recipe.learning_rate / (10 if full else 1)
     recipe = Recipe(
@@ -139,7 +141,7 @@ def generator(
         prompt=prompt,
         seed=seed,
     )
-    run = Run(
+    run = TrainingRun(
         corpus=Corpus(corpus, text_column, title_column, balance),
         folder=folder,
         base=base,
@@ -275,11 +277,11 @@ def ordered(
     from titlewright.corpus.splits import Corpus
 
     with needing("train"):
-        from titlewright.training.generator import Run
-        from titlewright.training.ordered import Plan, train_ordered
+        from titlewright.training.generator import TrainingRun
+        from titlewright.training.ordered import OrderedPlan, train_ordered
 
     budget = PRESETS[preset]
-    plan = Plan(
+    plan = OrderedPlan(
         preset=replace(
             budget,
             selector_pairs=selector_pairs or budget.selector_pairs,
@@ -296,7 +298,7 @@ def ordered(
         embedder=(embedder, revision_of(embedder)),
         work=work,
     )
-    run = Run(
+    run = TrainingRun(
         corpus=Corpus(corpus, text_column, title_column),
         folder=folder,
         base=base,

@@ -15,7 +15,7 @@ import pyarrow as pa
 import ray
 import ray.data
 
-from titlewright.batch.job import Job, run_batch
+from titlewright.batch.job import BatchJob, run_batch
 from titlewright.batch.journal import Done
 from titlewright.batch.outcomes import Outcomes, Pending, outcomes_of, pending
 from titlewright.cluster.chunks import chunks
@@ -40,7 +40,7 @@ class Titling:
     actors: int | None
     device: Device
 
-    def run(self, job: Job, address: str) -> Counter[str]:
+    def run(self, job: BatchJob, address: str) -> Counter[str]:
         """The model is loaded here too, so that a wrong one is refused before Ray starts."""
         with ExitStack() as stack:
 
@@ -52,7 +52,7 @@ class Titling:
 
             return run_batch(job, load, spread=self._outcomes)
 
-    def _outcomes(self, job: Job, titler: Titler, done: Done, total: int) -> Outcomes:
+    def _outcomes(self, job: BatchJob, titler: Titler, done: Done, total: int) -> Outcomes:
         """After a worker is lost, a new round takes what is left to the nodes that are left.
 
         Ray's own retries would wait for ever for a lost node's cores.
@@ -74,7 +74,7 @@ class Titling:
                     ) from error
                 log.info("A worker was lost. Going on after %d records.", len(done))
 
-    def _round(self, job: Job, revision: str, done: Done, total: int) -> Outcomes:
+    def _round(self, job: BatchJob, revision: str, done: Done, total: int) -> Outcomes:
         left, room = total - len(done), sum(capacities(self.device))
         actors = min(self.actors or room, room, left)
         log.info("Titling on Ray, with %d actor%s.", actors, "s" * (actors > 1))
@@ -132,9 +132,9 @@ def _unpacked(block: Any) -> Iterator[Any]:
     return map(pickle.loads, block["content"].to_pylist() if len(block) else [])
 
 
-def _read(_: object, job: Job, done: bytes, left: int, actors: int) -> Iterator[Any]:
+def _read(_: object, job: BatchJob, done: bytes, left: int, actors: int) -> Iterator[Any]:
     try:
-        library = open_library(job.input, job.wanted)
+        library = open_library(job.input, job.spec)
         records = pending(library, pickle.loads(done), fill_missing=job.fill_missing)
         yield from map(_packed, chunks(records, left, actors))
     except TitlewrightError as error:

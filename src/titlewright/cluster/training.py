@@ -16,8 +16,8 @@ from titlewright.cluster.connection import capacities, cause_of, this_node
 from titlewright.errors import OutputError, TitlewrightError, UsageError
 from titlewright.runtime.cores import Device
 from titlewright.runtime.files import remove
-from titlewright.training.loop import Course, Loop
-from titlewright.training.process_group import Team
+from titlewright.training.loop import Loop, TrainingData
+from titlewright.training.process_group import ProcessGroup
 
 _ROUNDS = 4
 
@@ -31,14 +31,14 @@ class Training:
     workers: int | None
     device: Device
 
-    def __call__(self, loop: Loop, course: Course) -> None:
+    def __call__(self, loop: Loop, data: TrainingData) -> None:
         """After a worker is lost, the nodes that are left go on from the checkpoint."""
-        storage = course.checkpoint.absolute().with_name(".ray")
+        storage = data.checkpoint.absolute().with_name(".ray")
         for tries_left in reversed(range(_ROUNDS)):
             remove(storage)
             storage.mkdir()
             try:
-                self._round(loop, course, storage, first=tries_left == _ROUNDS - 1)
+                self._round(loop, data, storage, first=tries_left == _ROUNDS - 1)
                 break
             except (ray.train.TrainingFailedError, ray.exceptions.RayError) as error:
                 if not tries_left:
@@ -49,16 +49,16 @@ class Training:
                 log.info("A worker was lost. Going on from the last checkpoint.")
             finally:
                 remove(storage)
-        loop.restore(course.checkpoint)
+        loop.restore(data.checkpoint)
 
-    def _round(self, loop: Loop, course: Course, storage: Path, *, first: bool) -> None:
+    def _round(self, loop: Loop, data: TrainingData, storage: Path, *, first: bool) -> None:
         workers, cores = self._layout(strict=first)
         log.info("Training on Ray, with %d worker%s.", workers, "s" * (workers > 1))
         lines, errors = (Queue(actor_options={"label_selector": this_node()}) for _ in range(2))
         listener = QueueListener(lines, *logging.getLogger("titlewright").handlers)
         listener.start()
         logging.getLogger("ray.train").setLevel(logging.CRITICAL)
-        work = ray.put((loop, course.anywhere()))
+        work = ray.put((loop, data.anywhere()))
         trainer = TorchTrainer(
             _work,
             train_loop_config={"work": work, "cores": cores, "lines": lines, "errors": errors},
@@ -96,16 +96,16 @@ def cores_each(nodes: list[int], workers: int) -> int:
 
 def _work(given: dict[str, Any]) -> None:
     context = ray.train.get_context()
-    team = Team(context.get_world_rank(), context.get_world_size(), given["cores"])
-    if team.leads:
+    group = ProcessGroup(context.get_world_rank(), context.get_world_size(), given["cores"])
+    if group.leads:
         logging.getLogger("titlewright").handlers = [QueueHandler(given["lines"])]
         logging.getLogger("titlewright").setLevel(logging.INFO)
-    loop, course = ray.get(given["work"])
+    loop, data = ray.get(given["work"])
     try:
-        if not course.checkpoint.parent.is_dir():
-            raise OutputError(f"Every node must share the folder {course.checkpoint.parent}.")
+        if not data.checkpoint.parent.is_dir():
+            raise OutputError(f"Every node must share the folder {data.checkpoint.parent}.")
         loop.move(get_device())
-        loop.run(course, team)
+        loop.run(data, group)
     except TitlewrightError as error:
         given["errors"].put(error)
         raise

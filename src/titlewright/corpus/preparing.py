@@ -31,7 +31,7 @@ _STRATUM = "stratum"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class CorpusPlan:
     text_column: str | None = None
     title_column: str | None = None
     categories: Sequence[str] = ()
@@ -84,7 +84,7 @@ class _Pile:
         self.keep(step, kept)
 
 
-def prepare(inputs: Sequence[Path], folder: Path, plan: Plan) -> Tally:
+def prepare(inputs: Sequence[Path], folder: Path, plan: CorpusPlan) -> Tally:
     sources = [
         read(path, text_column=plan.text_column, title_column=plan.title_column) for path in inputs
     ]
@@ -106,7 +106,7 @@ def prepare(inputs: Sequence[Path], folder: Path, plan: Plan) -> Tally:
     return tally
 
 
-def _gather(documents: Iterator[Document], pile: _Pile, plan: Plan) -> int:
+def _gather(documents: Iterator[Document], pile: _Pile, plan: CorpusPlan) -> int:
     duplicates, count = Duplicates(), 0
     pile.dropped.update(dict.fromkeys(["unreadable", "with no title", "with no usable text"], 0))
     pile.dropped["exact duplicates"] = 0
@@ -126,7 +126,7 @@ def _gather(documents: Iterator[Document], pile: _Pile, plan: Plan) -> int:
     return count
 
 
-def _reason_to_drop(document: Document, plan: Plan) -> str | None:
+def _reason_to_drop(document: Document, plan: CorpusPlan) -> str | None:
     if document.error:
         return "unreadable"
     if plan.categories and not any(
@@ -146,7 +146,7 @@ def _reason_to_drop(document: Document, plan: Plan) -> str | None:
     return None
 
 
-def _filter(pile: _Pile, plan: Plan) -> None:
+def _filter(pile: _Pile, plan: CorpusPlan) -> None:
     if plan.text_tokens or plan.title_tokens:
         tokens = TokenCounter()
         pile.filter(
@@ -168,7 +168,7 @@ def _filter(pile: _Pile, plan: Plan) -> None:
         pile.keep("past the limit", [place in chosen for place in pile.places])
 
 
-def _write_splits(pile: _Pile, folder: Path, plan: Plan) -> dict[str, int]:
+def _write_splits(pile: _Pile, folder: Path, plan: CorpusPlan) -> dict[str, int]:
     """Each split is shuffled, so its first records are a fair sample. Ids are made distinct."""
     if plan.stratify:
         strata = [record[_STRATUM] for record in pile.records()]

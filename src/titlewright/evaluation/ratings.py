@@ -13,7 +13,7 @@ import numpy as np
 from titlewright.errors import InputError, OutputError
 from titlewright.evaluation.intervals import interval, paired_test
 from titlewright.evaluation.report import Report
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.detection import open_library
 from titlewright.formats.tables.cells import cell_text, guarded
 from titlewright.runtime.digests import digest
@@ -112,7 +112,7 @@ def krippendorff_alpha(units: Sequence[Sequence[int]]) -> float | None:
 
 def _read_sheet(path: Path, items: Mapping[str, _Item]) -> dict[str, int]:
     ratings: dict[str, int] = {}
-    for record in open_library(path, Wanted(text="text")).records():
+    for record in open_library(path, ColumnSpec(text="text")).records():
         code = record.id.strip()
         if record.error or code not in items:
             cause = record.error or f"the id '{code}' is not from this report."

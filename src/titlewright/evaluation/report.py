@@ -16,7 +16,7 @@ from titlewright.evaluation.bertscore import BertScore
 from titlewright.evaluation.intervals import RESAMPLES, interval, paired_test, pearson
 from titlewright.evaluation.overlap import Rouge
 from titlewright.evaluation.scoring import Scores, score_meaning, score_titles
-from titlewright.evaluation.systems import Run, open_entry, run_model
+from titlewright.evaluation.systems import SystemRun, open_entry, run_model
 from titlewright.options import Options
 from titlewright.runtime.cores import Device
 from titlewright.runtime.digests import digest
@@ -66,7 +66,7 @@ def evaluate(study: Study) -> Report:
 
     runs = [
         e.source
-        if isinstance(e.source, Run)
+        if isinstance(e.source, SystemRun)
         else run_model(e.source, pairs, study.options, study.workers, study.device)
         for e in entries
     ]
@@ -82,7 +82,7 @@ def evaluate(study: Study) -> Report:
         ):
             found |= meaning
 
-    systems: dict[str, list[tuple[Run, Scores]]] = defaultdict(list)
+    systems: dict[str, list[tuple[SystemRun, Scores]]] = defaultdict(list)
     for entry, run, found in zip(entries, runs, scores, strict=True):
         systems[entry.label].append((run, found))
     summariser = _Summariser(pairs, _averaged(systems[baseline]), study.seed)
@@ -113,7 +113,7 @@ def _unrelated(pairs: Sequence[Pair], seed: int) -> list[str]:
     return [pairs[donors[i]].title if len(pairs) > 1 else "" for i in range(len(pairs))]
 
 
-def _averaged(runs: Sequence[tuple[Run, Scores]]) -> Scores:
+def _averaged(runs: Sequence[tuple[SystemRun, Scores]]) -> Scores:
     return {name: np.mean([scores[name] for _, scores in runs], axis=0) for name in runs[0][1]}
 
 
@@ -143,7 +143,12 @@ class _Summariser:
         }
 
     def system(
-        self, label: str, runs: Sequence[tuple[Run, Scores]], signature: str, *, is_baseline: bool
+        self,
+        label: str,
+        runs: Sequence[tuple[SystemRun, Scores]],
+        signature: str,
+        *,
+        is_baseline: bool,
     ) -> dict[str, Any]:
         """With several runs, each document's score is its mean over them."""
         scores = _averaged(runs)
@@ -183,7 +188,7 @@ class _Summariser:
 
 
 def _documents(
-    pairs: Sequence[Pair], systems: dict[str, list[tuple[Run, Scores]]]
+    pairs: Sequence[Pair], systems: dict[str, list[tuple[SystemRun, Scores]]]
 ) -> list[dict[str, Any]]:
     return [
         {

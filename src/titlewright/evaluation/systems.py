@@ -12,10 +12,10 @@ import numpy as np
 from titlewright.corpus.seen import fingerprints, load_seen
 from titlewright.corpus.splits import Pair
 from titlewright.errors import InputError
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.detection import open_library
 from titlewright.formats.output import TITLE
-from titlewright.formats.source import Source
+from titlewright.formats.source import SourceFile
 from titlewright.loading.folders import ModelFolder, built_in_names, open_model
 from titlewright.options import Options
 from titlewright.records import Document
@@ -30,7 +30,7 @@ _TITLE_COLUMNS = (TITLE, "prediction", "generated_title", "title")
 
 
 @dataclass
-class Run:
+class SystemRun:
     """One title for each document; "" where none was made."""
 
     source: str
@@ -40,21 +40,21 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Entry:
+class SystemEntry:
     """Entries with one label are runs of one system."""
 
     label: str
-    source: ModelFolder | Run
+    source: ModelFolder | SystemRun
 
 
-def open_entry(given: str, pairs: Sequence[Pair], count: int) -> Entry:
+def open_entry(given: str, pairs: Sequence[Pair], count: int) -> SystemEntry:
     """`[LABEL=]MODEL` or `[LABEL=]FILE`, for the first `count` of a split's `pairs`."""
     labelled = None if os.path.exists(given) else _LABELLED.fullmatch(given)
     label, name = labelled.groups() if labelled else (given, given)
     if name not in built_in_names() and os.path.isfile(name):
         titles = _read_titles(Path(name), pairs, count)
-        return Entry(label, Run(f"{name}@{file_digest(Path(name))[:6]}", titles))
-    return Entry(label, open_model(name))
+        return SystemEntry(label, SystemRun(f"{name}@{file_digest(Path(name))[:6]}", titles))
+    return SystemEntry(label, open_model(name))
 
 
 def run_model(
@@ -63,7 +63,7 @@ def run_model(
     options: Options,
     workers: int | None,
     device: Device,
-) -> Run:
+) -> SystemRun:
     titler = Titler.load(folder.name, workers=workers, device=device)
     titles = [""] * len(pairs)
     documents = enumerate(Document(id=pair.id, text=pair.text) for pair in pairs)
@@ -72,7 +72,7 @@ def run_model(
         for number, result in results_as_finished(titler, documents, options):
             titles[number] = result.suggestions[0].title if result.suggestions else ""
             meter.advance()
-    run = Run(f"{folder.name}@{folder.revision}", titles, time.perf_counter() - start)
+    run = SystemRun(f"{folder.name}@{folder.revision}", titles, time.perf_counter() - start)
     if seen := int(np.isin(fingerprints(pair.text for pair in pairs), load_seen(folder)).sum()):
         run.warnings.append(
             f"{seen:,} of these {len(pairs):,} records are in the training data of {folder.name}, "
@@ -83,7 +83,7 @@ def run_model(
 
 def _read_titles(path: Path, pairs: Sequence[Pair], count: int) -> list[str]:
     """Lined up by id where the file has ids, and otherwise by order."""
-    source = Source(path)
+    source = SourceFile(path)
     rows = _table(path) if source.suffix not in (".txt", "") else _lines(source, len(pairs), count)
     ids = [pair.id for pair in pairs]
     if not all(key for key, _ in rows) or [key for key, _ in rows] in (ids, ids[:count]):
@@ -102,7 +102,7 @@ def _read_titles(path: Path, pairs: Sequence[Pair], count: int) -> list[str]:
     return [one_line(by_id[key]) for key in ids[:count]]
 
 
-def _lines(source: Source, *counts: int) -> list[tuple[str, str]]:
+def _lines(source: SourceFile, *counts: int) -> list[tuple[str, str]]:
     """A blank line is an empty title, unless it is one too many at the end."""
     lines = source.whole().removesuffix("\n").split("\n")
     while lines and not lines[-1].strip() and len(lines) not in counts:
@@ -114,7 +114,7 @@ def _table(path: Path) -> list[tuple[str, str]]:
     errors = []
     for column in _TITLE_COLUMNS:
         try:
-            records = list(open_library(path, Wanted(text=column)).records())
+            records = list(open_library(path, ColumnSpec(text=column)).records())
         except InputError as error:
             errors.append(error)
             continue

@@ -62,7 +62,7 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ColumnSpec:
     """The columns that the caller named."""
 
     text: str | None = None

@@ -8,11 +8,11 @@ from importlib import import_module
 from pathlib import Path
 
 from titlewright.errors import InputError
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.folder import open_folder
 from titlewright.formats.library import Library, Record
 from titlewright.formats.manuscripts.outline import Manuscript
-from titlewright.formats.source import Source, is_pipe
+from titlewright.formats.source import SourceFile, is_pipe
 from titlewright.formats.tables.delimited import looks_like_table
 
 # Each format's module, which is imported only when a file needs it. A manuscript's module has
@@ -83,22 +83,22 @@ _SNIFFED = 20_000
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def open_library(path: Path, wanted: Wanted) -> Library:
+def open_library(path: Path, spec: ColumnSpec) -> Library:
     """Any input as a library: a manuscript is a library of one."""
     if os.path.isdir(path):
-        return open_folder(path, partial(open_library, wanted=wanted))
+        return open_folder(path, partial(open_library, spec=spec))
     if is_pipe(path):
         raise InputError(f"{path} is a pipe or a device: save it as a file first.")
-    source = Source(path)
-    name = _binary_format(source) or _text_format(source, wanted)
+    source = SourceFile(path)
+    name = _binary_format(source) or _text_format(source, spec)
     module = import_module(f"titlewright.formats.{_MODULES[name]}")
     if _MODULES[name].startswith("manuscripts."):
         return _library_of_one(source, getattr(module, f"read_{name}"))
-    library: Library = getattr(module, f"open_{name}")(source, wanted)
+    library: Library = getattr(module, f"open_{name}")(source, spec)
     return library
 
 
-def _library_of_one(source: Source, reader: Callable[[Source], Manuscript]) -> Library:
+def _library_of_one(source: SourceFile, reader: Callable[[SourceFile], Manuscript]) -> Library:
     record = reader(source).record(source.path.name)
 
     def records() -> Iterator[Record]:
@@ -107,7 +107,7 @@ def _library_of_one(source: Source, reader: Callable[[Source], Manuscript]) -> L
     return Library("manuscript", records, is_manuscript=True)
 
 
-def _binary_format(source: Source) -> str | None:
+def _binary_format(source: SourceFile) -> str | None:
     head = source.head(1024)
     if head.lstrip().startswith(b"%PDF-") or (source.suffix == ".pdf" and b"%PDF-" in head):
         name = "pdf"
@@ -123,7 +123,7 @@ def _binary_format(source: Source) -> str | None:
     return _zipped_format(source) if name == "zip" else name
 
 
-def _zipped_format(source: Source) -> str:
+def _zipped_format(source: SourceFile) -> str:
     with source.archive() as archive:
         names = set(archive.namelist())
     if "xl/workbook.xml" in names:
@@ -135,7 +135,7 @@ def _zipped_format(source: Source) -> str:
     return "overleaf"
 
 
-def _refuse_unreadable(source: Source, head: bytes) -> None:
+def _refuse_unreadable(source: SourceFile, head: bytes) -> None:
     if head.startswith(_OLD_OFFICE):
         if "EncryptedPackage".encode("utf-16-le") in source.head(1 << 20):
             raise InputError(f"{source} is encrypted: save a copy with no password.")
@@ -149,7 +149,7 @@ def _refuse_unreadable(source: Source, head: bytes) -> None:
         raise InputError(f"{source} is not a {_BINARY[source.suffix]}, or is damaged: {cause}.")
 
 
-def _text_format(source: Source, wanted: Wanted) -> str:
+def _text_format(source: SourceFile, spec: ColumnSpec) -> str:
     start = source.start(_SNIFFED).replace("\r\n", "\n").replace("\r", "\n")
     if len(re.findall(r"[\x00-\x08\x0e-\x1a]", start)) > len(start) // 50 + 1:
         raise InputError(f"{source} is not text, nor in any format that Titlewright reads.")
@@ -164,4 +164,4 @@ def _text_format(source: Source, wanted: Wanted) -> str:
             return "webpage" if name == "xml" and source.suffix.endswith("html") else name
     if source.suffix in _IF_UNSURE:
         return _IF_UNSURE[source.suffix]
-    return "delimited" if looks_like_table(start, wanted) else "plain"
+    return "delimited" if looks_like_table(start, spec) else "plain"

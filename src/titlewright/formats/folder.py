@@ -69,10 +69,10 @@ def _latex_parts(files: list[Path]) -> set[Path]:
 
 
 def _has_preamble(file: Path) -> bool:
-    from titlewright.formats.source import Source
+    from titlewright.formats.source import SourceFile
     from titlewright.formats.tex.source import is_main
 
     try:
-        return is_main(Source(file).start())
+        return is_main(SourceFile(file).start())
     except InputError:
         return True  # so that it is listed, with its error

@@ -9,7 +9,7 @@ from typing import IO
 from titlewright.errors import InputError
 from titlewright.formats import limits
 from titlewright.formats.abstracts import tidy_abstract, tidy_title
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.detection import open_library
 from titlewright.formats.library import Library, Record
 from titlewright.formats.source import is_pipe, reading
@@ -32,7 +32,7 @@ def read(
     if is_pipe(path):
         with reading(path), path.open("rb") as pipe:
             return read_stream(pipe, path.name, text_column=text_column, title_column=title_column)
-    library = open_library(path, Wanted(text_column, title_column))
+    library = open_library(path, ColumnSpec(text_column, title_column))
     return (document_of(library, record, i) for i, record in enumerate(library.records()))
 
 

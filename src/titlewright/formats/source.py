@@ -43,7 +43,7 @@ def decode(data: bytes, name: object) -> str:
     return io.TextIOWrapper(io.BytesIO(data), _encoding(data, name)).read()
 
 
-class Source:
+class SourceFile:
     """A file, gzipped or not."""
 
     def __init__(self, path: Path) -> None:
@@ -141,7 +141,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def parsing(source: Source, kind: str) -> Iterator[None]:
+def parsing(source: SourceFile, kind: str) -> Iterator[None]:
     """Report whatever a format's library raises in the block as damage to the file."""
     try:
         yield

@@ -12,7 +12,7 @@ from defusedxml.ElementTree import DefusedXMLParser
 from titlewright.errors import InputError
 from titlewright.formats import limits
 from titlewright.formats.library import add_field
-from titlewright.formats.source import Source
+from titlewright.formats.source import SourceFile
 from titlewright.text.cleaning import one_line
 
 _CHUNK = 1 << 16
@@ -50,7 +50,7 @@ class _Records(TreeBuilder):
         return element
 
 
-def elements(source: Source, is_record: Callable[[Element], bool]) -> Iterator[Element]:
+def elements(source: SourceFile, is_record: Callable[[Element], bool]) -> Iterator[Element]:
     records = _Records(is_record)
     parser: Any = DefusedXMLParser(target=records)
     parser.entity.update(html.entities.entitydefs)  # the characters that publishers' DTDs name

@@ -30,7 +30,7 @@ def first_characters(text: str, limit: int) -> Passage:
     return Passage(kept, notes=(f"The text was shortened to its first {len(kept):,} characters.",))
 
 
-class Method(ABC):
+class Generator(ABC):
     """Text in, scored candidates out."""
 
     #: Whether the work happens outside Python's lock, so that more workers make it faster.
@@ -50,8 +50,8 @@ class Method(ABC):
     def read(self, text: str) -> Passage:
         return Passage(text)
 
-    def condense(self, passage: Passage, chances: Mapping[str, float]) -> Passage:
-        """What `Options.fast` reads of a passage, given each word's chance of being in a title."""
+    def condense(self, passage: Passage, probabilities: Mapping[str, float]) -> Passage:
+        """What `Options.fast` reads of a passage, given each word's title probability."""
         return passage
 
     def try_padding(self) -> None:

@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from titlewright.generators.base import Method, Passage, Pools
+from titlewright.generators.base import Generator, Passage, Pools
 from titlewright.options import Options
 from titlewright.records import Candidate
 from titlewright.text.lexicon import Lexicon
@@ -28,7 +28,7 @@ class BaselineSettings:
             raise ValueError(f"words is from 0 to {_LONGEST}")
 
 
-class _Baseline(Method):
+class _Baseline(Generator):
     baseline = True
 
     def __init__(self, settings: BaselineSettings) -> None:

@@ -7,7 +7,7 @@ from titlewright.checks.checker import Checker
 from titlewright.checks.fields import FIELDS, Fields
 from titlewright.checks.fit import FIT, FIT_SIGNALS
 from titlewright.errors import ModelError, needing
-from titlewright.generators.base import Method
+from titlewright.generators.base import Generator
 from titlewright.generators.baselines import BaselineSettings, Keywords, Lead
 from titlewright.loading.folders import DEFAULT_MODEL, ModelFolder, open_model
 from titlewright.pipeline.review import Knowledge
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from titlewright.selection.arranger import Arranger
 
 
-def load_model(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
+def load_model(folder: ModelFolder, hardware: Hardware) -> tuple[Generator, Knowledge]:
     if folder.manifest.kind not in _KINDS:
         raise ModelError(
             f"The model in {folder.path} is of the kind '{folder.manifest.kind}', which this "
@@ -51,10 +51,10 @@ def load_checker(
 
     lexicon = lexicon or _lexicon(holding(LEXICON))
     with holding(FIT).reading(FIT):
-        belonging = Linear.load(holding(FIT).files / FIT, FIT_SIGNALS)
+        relevance = Linear.load(holding(FIT).files / FIT, FIT_SIGNALS)
     word_model = word_model or _word_model(holding(WORD_MODEL), lexicon)
     language = holding(LEXICON).manifest.language
-    return Checker(lexicon, word_model, belonging, _fields(folder, lexicon), language)
+    return Checker(lexicon, word_model, relevance, _fields(folder, lexicon), language)
 
 
 def summary(folder: ModelFolder) -> dict[str, Any]:
@@ -101,12 +101,12 @@ def _word_model(folder: ModelFolder, lexicon: Lexicon) -> WordModel:
         return WordModel.load(folder.files, lexicon)
 
 
-def _generator(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
-    from titlewright.generators.neural.generator import Generator
+def _generator(folder: ModelFolder, hardware: Hardware) -> tuple[Generator, Knowledge]:
+    from titlewright.generators.neural.generator import NeuralGenerator
 
     lexicon = _lexicon(folder)
     word_model, ranker = _word_model(folder, lexicon), None
-    generator = Generator(folder, hardware)
+    generator = NeuralGenerator(folder, hardware)
     if generator.settings.ranker:
         with folder.reading(RANKER):
             ranker = Linear.load(folder.files / RANKER, SIGNALS)
@@ -121,14 +121,14 @@ def _generator(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowled
     )
 
 
-def _prompted(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
+def _prompted(folder: ModelFolder, hardware: Hardware) -> tuple[Generator, Knowledge]:
     with needing("prompted"):
         from titlewright.generators.prompted.generator import Prompted
 
     return Prompted(folder), Knowledge(_lexicon(open_model(DEFAULT_MODEL)))
 
 
-def _channel(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
+def _channel(folder: ModelFolder, hardware: Hardware) -> tuple[Generator, Knowledge]:
     from titlewright.generators.channel.generator import Channel
     from titlewright.generators.channel.model import CHANNEL, ChannelModel
     from titlewright.generators.channel.settings import ChannelSettings
@@ -138,15 +138,15 @@ def _channel(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge
         return Channel(ChannelModel.load(folder.files, lexicon), settings), Knowledge(lexicon)
 
 
-def _lead(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
+def _lead(folder: ModelFolder, hardware: Hardware) -> tuple[Generator, Knowledge]:
     return Lead(folder.settings(BaselineSettings)), Knowledge()
 
 
-def _keywords(folder: ModelFolder, hardware: Hardware) -> tuple[Method, Knowledge]:
+def _keywords(folder: ModelFolder, hardware: Hardware) -> tuple[Generator, Knowledge]:
     return Keywords(folder.settings(BaselineSettings), _lexicon(folder)), Knowledge()
 
 
-_KINDS: dict[str, Callable[[ModelFolder, Hardware], tuple[Method, Knowledge]]] = {
+_KINDS: dict[str, Callable[[ModelFolder, Hardware], tuple[Generator, Knowledge]]] = {
     "generator": _generator,
     "pretrained": _generator,
     "ordered": _generator,

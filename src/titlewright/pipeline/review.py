@@ -11,7 +11,7 @@ from titlewright.options import Case, Options
 from titlewright.records import Candidate
 from titlewright.reranking.linear import Linear, Signals
 from titlewright.reranking.naming import named
-from titlewright.reranking.signals import Evidence, ranked_score
+from titlewright.reranking.signals import Consensus, ranked_score
 from titlewright.reranking.word_model import WordModel
 from titlewright.text.casing import sentence_case, title_case
 from titlewright.text.cleaning import one_line
@@ -97,8 +97,10 @@ class Review(RawReview):
         asked = [*options.include, *filter(None, [options.start_with])]
         self._spellings, self._results = Spellings(text), Results(text)
         self._support = Support(" ".join([text, *asked]), knowledge.lexicon)
-        self._chances = knowledge.word_model.chances(text) if knowledge.word_model else {}
-        self._evidence: Evidence | None = None
+        self._probabilities = (
+            knowledge.word_model.probabilities(text) if knowledge.word_model else {}
+        )
+        self._consensus: Consensus | None = None
         self._opening = words(first_sentence(text))
         self._sparse = len(words(text)) < _SPARSE_TEXT
         self.name = own_name(text) if knowledge.names else None
@@ -118,8 +120,8 @@ class Review(RawReview):
     def _widened(self, given: Iterable[Candidate]) -> list[Candidate]:
         """With its titles named and cut to fit. The first pool is the evidence for all."""
         pool = [replace(c, title=one_line(c.title).rstrip(".。 ")) for c in given]
-        if self._knowledge.word_model and not self._evidence:
-            self._evidence = Evidence(pool, self._knowledge.word_model, self._chances)
+        if self._knowledge.word_model and not self._consensus:
+            self._consensus = Consensus(pool, self._knowledge.word_model, self._probabilities)
         more = named(pool, self.name) if self.name else []
         return pool + more + list(self._cut_to_fit(pool + more))
 
@@ -155,8 +157,8 @@ class Review(RawReview):
         return None
 
     def _signals(self, title: str, candidate: Candidate) -> Signals:
-        assert self._evidence
-        return self._evidence.signals(title, candidate, len(self._support.new_words(title)))
+        assert self._consensus
+        return self._consensus.signals(title, candidate, len(self._support.new_words(title)))
 
     def _score(self, title: str, candidate: Candidate) -> float:
         knowledge = self._knowledge
@@ -164,7 +166,7 @@ class Review(RawReview):
             return ranked_score(knowledge.ranker, self._signals(title, candidate))
         if not knowledge.word_model:
             return candidate.score
-        overlap = knowledge.word_model.expected_f1(title, self._chances)
+        overlap = knowledge.word_model.expected_f1(title, self._probabilities)
         return overlap + knowledge.weight * math.exp(candidate.score)
 
     def _warnings(self, title: str) -> tuple[str, ...]:

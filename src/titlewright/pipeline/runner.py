@@ -12,11 +12,11 @@ from titlewright.loading.folders import SELECTOR_MODEL, ModelFolder, open_model
 from titlewright.options import Options
 from titlewright.pipeline.catalogue import load_arranger, load_checker, load_model
 from titlewright.pipeline.review import RawReview, Review
-from titlewright.pipeline.tasks import Job, admitted, staged
+from titlewright.pipeline.tasks import Task, admitted, staged
 from titlewright.records import Candidate, Document, Result, Suggestion
 from titlewright.reranking.variety import choose
 from titlewright.runtime.cores import Hardware
-from titlewright.runtime.workers import Crew
+from titlewright.runtime.workers import WorkerPool
 
 if TYPE_CHECKING:
     from titlewright.selection.arranger import Arranger
@@ -59,63 +59,65 @@ class Pipeline:
     ) -> Iterator[tuple[int, Result]]:
         """The caller's thread reads documents while the workers title earlier ones."""
         method, key, arranger = self.method, self._batch_key, self._arranger(options)
-        jobs: Iterator[Job] = (self.admit(*numbered, options) for numbered in documents)
-        with Crew(self.hardware.workers if method.parallel or arranger else 1) as crew:
+        tasks: Iterator[Task] = (self.admit(*numbered, options) for numbered in documents)
+        with WorkerPool(self.hardware.workers if method.parallel or arranger else 1) as workers:
             if arranger and options.fast:  # so that arranged texts of equal length can meet
-                jobs = staged(crew, partial(self._arranged, options), jobs, lambda _: _ARRANGED)
+                tasks = staged(
+                    workers, partial(self._arranged, options), tasks, lambda _: _ARRANGED
+                )
                 size = partial(method.batch_size, options)
-                jobs = staged(crew, partial(self._titled, options), jobs, size, key)
+                tasks = staged(workers, partial(self._titled, options), tasks, size, key)
             else:
                 size = partial(self.batch_size, options)
-                jobs = staged(crew, partial(self.title, options), jobs, size, key)
-            for job in jobs:
-                assert job.result
-                yield job.number, job.result
+                tasks = staged(workers, partial(self.title, options), tasks, size, key)
+            for task in tasks:
+                assert task.result
+                yield task.number, task.result
 
-    def admit(self, number: int, document: Document, options: Options) -> Job:
+    def admit(self, number: int, document: Document, options: Options) -> Task:
         """The quick steps. With `fast`, the method reads less of a text than the review does."""
-        job = admitted(number, document, self.folder.manifest.language, raw=options.raw)
-        if job.result or self._arranger(options):
-            return job
-        passage = self.method.read(job.text)
-        job = job._replace(passage=passage, read=passage.text)
+        task = admitted(number, document, self.folder.manifest.language, raw=options.raw)
+        if task.result or self._arranger(options):
+            return task
+        passage = self.method.read(task.text)
+        task = task._replace(passage=passage, read=passage.text)
         if options.fast and (word_model := self._knowledge.word_model):
-            short = self.method.condense(passage, word_model.chances(passage.text))
-            return job._replace(passage=replace(short, notes=passage.notes))
-        return job
+            short = self.method.condense(passage, word_model.probabilities(passage.text))
+            return task._replace(passage=replace(short, notes=passage.notes))
+        return task
 
     def batch_size(self, options: Options, tokens: int) -> int:
         """For `title`. Scoring orders is so slow that a text waits for no others."""
         return 1 if self._arranger(options) else self.method.batch_size(options, tokens)
 
-    def title(self, options: Options, batch: list[Job]) -> list[Job]:
+    def title(self, options: Options, batch: list[Task]) -> list[Task]:
         """The slow steps, for admitted jobs that may share a batch."""
         arranged = self._arranged(options, batch) if self._arranger(options) else batch
         return self._titled(options, arranged)
 
-    def _batch_key(self, job: Job) -> int:
-        return self.method.batch_key(job.passage)
+    def _batch_key(self, task: Task) -> int:
+        return self.method.batch_key(task.passage)
 
-    def _arranged(self, options: Options, batch: list[Job]) -> list[Job]:
-        arranger, jobs = self._arranger(options), []
+    def _arranged(self, options: Options, batch: list[Task]) -> list[Task]:
+        arranger, tasks = self._arranger(options), []
         assert arranger
-        arranged = arranger.arrange([job.text for job in batch], options)
-        for job, found in zip(batch, arranged, strict=True):
+        arranged = arranger.arrange([task.text for task in batch], options)
+        for task, found in zip(batch, arranged, strict=True):
             passage = self.method.read(found.text)
             passage = replace(passage, notes=found.notes + passage.notes)
             read = " ".join(sentence.text for sentence in found.sentences)
-            jobs.append(job._replace(passage=passage, read=read, sentences=found.sentences))
-        return jobs
+            tasks.append(task._replace(passage=passage, read=read, sentences=found.sentences))
+        return tasks
 
-    def _titled(self, options: Options, batch: list[Job]) -> list[Job]:
-        proposed = self.method.propose([job.passage for job in batch], options)
+    def _titled(self, options: Options, batch: list[Task]) -> list[Task]:
+        proposed = self.method.propose([task.passage for task in batch], options)
         return [
-            job._replace(result=self._result(job, pools, options))
-            for job, pools in zip(batch, proposed, strict=True)
+            task._replace(result=self._result(task, pools, options))
+            for task, pools in zip(batch, proposed, strict=True)
         ]
 
-    def _result(self, job: Job, pools: Pools, options: Options) -> Result:
-        text, notes = job.read, [*job.document.notes, *job.passage.notes]
+    def _result(self, task: Task, pools: Pools, options: Options) -> Result:
+        text, notes = task.read, [*task.document.notes, *task.passage.notes]
         if unchecked := options.raw or self.method.baseline:
             review = RawReview(text, options)
             chosen = next(filter(None, map(review.passing, pools)), [])[: options.n]
@@ -124,17 +126,17 @@ class Pipeline:
             chosen = choose(pools, review, options.n)
             chosen = chosen or review.passing(key_phrases(text, options))[:1]
         if not chosen:
-            return Result(id=job.document.id, status="failed", notes=[*notes, review.verdict()])
-        suggestions = [self._suggestion(job.passage, candidate, options) for candidate in chosen]
+            return Result(id=task.document.id, status="failed", notes=[*notes, review.verdict()])
+        suggestions = [self._suggestion(task.passage, candidate, options) for candidate in chosen]
         if not unchecked:
-            fits = self.checker.scores(job.text, [candidate.title for candidate in chosen])
+            fits = self.checker.scores(task.text, [candidate.title for candidate in chosen])
             suggestions = [replace(s, fit=fit) for s, fit in zip(suggestions, fits, strict=True)]
         return Result(
-            id=job.document.id,
+            id=task.document.id,
             status="ok",
             suggestions=suggestions,
             notes=notes,
-            sentences=job.sentences if options.explain else None,
+            sentences=task.sentences if options.explain else None,
         )
 
     def _suggestion(self, passage: Passage, candidate: Candidate, options: Options) -> Suggestion:

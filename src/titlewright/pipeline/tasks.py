@@ -8,14 +8,14 @@ from titlewright.errors import InputError, ModelError
 from titlewright.generators.base import Passage
 from titlewright.records import Document, Result, Sentence
 from titlewright.runtime.batching import gathered
-from titlewright.runtime.workers import Crew
+from titlewright.runtime.workers import WorkerPool
 from titlewright.text.cleaning import clean, quieten
 from titlewright.text.screening import language_note, refusal
 
 _SETTLED = -1
 
 
-class Job(NamedTuple):
+class Task(NamedTuple):
     number: int
     document: Document
     text: str = ""
@@ -27,39 +27,39 @@ class Job(NamedTuple):
     result: Result | None = None
 
 
-Stage = Callable[[list[Job]], list[Job]]
+Stage = Callable[[list[Task]], list[Task]]
 
 
-def admitted(number: int, document: Document, language: str, *, raw: bool) -> Job:
+def admitted(number: int, document: Document, language: str, *, raw: bool) -> Task:
     """A text in a language that the model doesn't know is titled only on `raw`."""
     if refused := refusal(document):
-        return Job(number, document, result=refused)
+        return Task(number, document, result=refused)
     text = quieten(clean(document.text))
     notes = (*document.notes, *filter(None, [note := language_note(text, language)]))
     if note and not raw:
         skipped = Result(id=document.id, status="skipped", notes=list(notes))
-        return Job(number, document, result=skipped)
-    return Job(number, Document(id=document.id, notes=notes), text)
+        return Task(number, document, result=skipped)
+    return Task(number, Document(id=document.id, notes=notes), text)
 
 
 def staged(
-    crew: Crew,
+    workers: WorkerPool,
     stage: Stage,
-    jobs: Iterable[Job],
+    tasks: Iterable[Task],
     size: Callable[[int], int],
-    key: Callable[[Job], int] = lambda _: 0,
-) -> Iterator[Job]:
+    key: Callable[[Task], int] = lambda _: 0,
+) -> Iterator[Task]:
     """The jobs after `stage`, which takes batches of at most `size(key)` jobs with one key."""
     batches = gathered(
-        jobs,
-        lambda job: _SETTLED if job.result else key(job),
+        tasks,
+        lambda task: _SETTLED if task.result else key(task),
         lambda shared: 1 if shared == _SETTLED else size(shared),
-        lambda job: len(job.text),
+        lambda task: len(task.text),
     )
-    return crew.as_finished(partial(guarded, stage), batches)
+    return workers.as_finished(partial(guarded, stage), batches)
 
 
-def guarded(stage: Stage, batch: list[Job]) -> list[Job]:
+def guarded(stage: Stage, batch: list[Task]) -> list[Task]:
     """One bad record never stops the others."""
     try:
         return batch if batch[0].result else stage(batch)
@@ -67,7 +67,7 @@ def guarded(stage: Stage, batch: list[Job]) -> list[Job]:
         raise
     except Exception as error:
         if len(batch) > 1:
-            return [done for job in batch for done in guarded(stage, [job])]
+            return [done for task in batch for done in guarded(stage, [task])]
         unforeseen = f"The model failed on this text ({type(error).__name__}: {error})."
         notes = [str(error) if isinstance(error, InputError) else unforeseen]
         failed = Result(id=batch[0].document.id, status="failed", notes=notes)

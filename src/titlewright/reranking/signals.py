@@ -28,13 +28,13 @@ def ranked_score(ranker: Linear, signals: Signals) -> float:
     return ranker(signals) - _BLEMISH_COST * (signals["new_words"] + signals["repeats"])
 
 
-class Evidence:
+class Consensus:
     """One text's first pool, against which every candidate is measured."""
 
     def __init__(
-        self, pool: Sequence[Candidate], word_model: WordModel, chances: Mapping[str, float]
+        self, pool: Sequence[Candidate], word_model: WordModel, probabilities: Mapping[str, float]
     ) -> None:
-        self._word_model, self._chances = word_model, chances
+        self._word_model, self._probabilities = word_model, probabilities
         self._best = max((candidate.score for candidate in pool), default=0.0)
         weights = [math.exp(_SHARPNESS * (candidate.score - self._best)) for candidate in pool]
         self._votes: dict[str, float] = defaultdict(float)
@@ -45,7 +45,7 @@ class Evidence:
     def signals(self, title: str, candidate: Candidate, new_words: int) -> Signals:
         keys = list(map(singular, words(title)))
         both = len(keys) + self._word_model.title_length
-        hits = self._word_model.expected_hits(title, self._chances)
+        hits = self._word_model.expected_hits(title, self._probabilities)
         stems = [word[:_STEM] for word in content_words(title) if len(word) > 2]
         return {
             "overlap": 2 * hits / both,

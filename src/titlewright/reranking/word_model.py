@@ -1,4 +1,4 @@
-"""Each word's chance of being in the title, from a small network on word features."""
+"""Each word's probability of being in the title, from a small network on word features."""
 
 import re
 from collections import Counter
@@ -124,10 +124,10 @@ class WordModel:
         self._hidden = weights["hidden"], weights["hidden_bias"]
         self._output = weights["output"], weights["output_bias"]
         self.title_length = float(weights["title_length"])
-        #: For each singular word of a text, its chance of being in the title. Several steps ask.
-        self.chances = lru_cache(_REMEMBERED)(self._chances)
+        #: For each singular word of a text, its probability of being in the title. Several steps ask.
+        self.probabilities = lru_cache(_REMEMBERED)(self._probabilities)
 
-    def _chances(self, text: str) -> Mapping[str, float]:
+    def _probabilities(self, text: str) -> Mapping[str, float]:
         if not WORD.search(text):  # as in the start of a text that opens with a long rule
             return {}
         keys, features = word_features(text, self._lexicon)
@@ -135,16 +135,20 @@ class WordModel:
         logits = np.einsum("wh,h->w", hidden, self._output[0]) + self._output[1]
         return dict(zip(keys, (0.5 + 0.5 * np.tanh(logits / 2)).tolist(), strict=True))
 
-    def expected_f1(self, title: str, chances: Mapping[str, float]) -> float:
+    def expected_f1(self, title: str, probabilities: Mapping[str, float]) -> float:
         """The word overlap to expect between `title` and the one that the author would write."""
-        return 2 * self.expected_hits(title, chances) / (len(words(title)) + self.title_length)
+        return (
+            2 * self.expected_hits(title, probabilities) / (len(words(title)) + self.title_length)
+        )
 
-    def expected_hits(self, title: str, chances: Mapping[str, float]) -> float:
+    def expected_hits(self, title: str, probabilities: Mapping[str, float]) -> float:
         """How many of the words of `title` the author's title is expected to hold."""
         distinct = {singular(word): word for word in words(title)}
-        return sum(chances.get(key) or self._chance_if_absent(w) for key, w in distinct.items())
+        return sum(
+            probabilities.get(key) or self._probability_if_absent(w) for key, w in distinct.items()
+        )
 
-    def _chance_if_absent(self, word: str) -> float:
+    def _probability_if_absent(self, word: str) -> float:
         lexicon, row = self._lexicon, self._lexicon.rows([word])[0]
         return float(lexicon.in_title_only[row] / (lexicon.records - lexicon.in_text[row] + 1))
 

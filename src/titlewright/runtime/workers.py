@@ -8,7 +8,7 @@ _Item = TypeVar("_Item")
 _Output = TypeVar("_Output")
 
 
-class Crew:
+class WorkerPool:
     """Threads that the stages of one job share. With one worker, the caller does the work."""
 
     def __init__(self, workers: int) -> None:

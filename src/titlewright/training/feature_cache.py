@@ -15,7 +15,7 @@ from titlewright.runtime.digests import digest
 _FORMAT = 1
 
 
-class Shelf:
+class FeatureCache:
     """Each call's new arrays are on disk when it returns, so a killed run loses only those."""
 
     def __init__(self, path: Path) -> None:

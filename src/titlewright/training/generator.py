@@ -27,7 +27,14 @@ from titlewright.training.examples import (
     training_batches,
 )
 from titlewright.training.export import export, title_prefix
-from titlewright.training.loop import Companion, Course, Loop, Progress, Trainer, saved_progress
+from titlewright.training.loop import (
+    AuxiliaryLoss,
+    Loop,
+    Progress,
+    Trainer,
+    TrainingData,
+    saved_progress,
+)
 from titlewright.training.network import prepare
 from titlewright.training.recipe import Recipe
 from titlewright.training.word_model import fit_word_model
@@ -41,7 +48,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run:
+class TrainingRun:
     """What to train on, and how to run; `Recipe` holds how to learn."""
 
     corpus: Corpus
@@ -56,7 +63,7 @@ class Run:
     trainer: Trainer = Loop.run
 
 
-class Front:
+class Preprocessor:
     """What stands between a text and the generator. This one leaves the text as it is."""
 
     def fit(self, pairs: list[Pair], validation: Sequence[Pair], device: str) -> list[Pair]:
@@ -67,17 +74,19 @@ class Front:
         """The pairs, with the texts that the generator is to read."""
         return list(pairs)
 
-    def companion(
+    def auxiliary(
         self, pairs: Sequence[Pair], tokens: Callable[[str], list[int]]
-    ) -> Companion | None:
+    ) -> AuxiliaryLoss | None:
         return None
 
     def finish(self, folder: Path, manifest: Manifest) -> Manifest:
         return manifest
 
 
-def train_generator(run: Run, recipe: Recipe, front: Front | None = None) -> None:
-    front = front or Front()
+def train_generator(
+    run: TrainingRun, recipe: Recipe, preprocessor: Preprocessor | None = None
+) -> None:
+    preprocessor = preprocessor or Preprocessor()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     device = _device(run.device)
@@ -91,12 +100,12 @@ def train_generator(run: Run, recipe: Recipe, front: Front | None = None) -> Non
         recipe = _fitted(recipe, base)
         chosen = _unseen_first(pairs, base, run.limit, recipe.seed)
         validation = _validation_pairs(run, pairs, chosen)
-        chosen = front.fit(chosen, validation, device)
+        chosen = preprocessor.fit(chosen, validation, device)
         prepare(base.model, recipe, base.adapter)
         base.model.to(device)
-        progress = _learn(run, recipe, base, chosen, validation, front)
+        progress = _learn(run, recipe, base, chosen, validation, preprocessor)
         manifest = _save(run, recipe, base, pairs, chosen, progress)
-        publish(run.folder, front.finish(run.folder, manifest))
+        publish(run.folder, preprocessor.finish(run.folder, manifest))
         (run.folder / CHECKPOINT).unlink()
 
 
@@ -150,7 +159,7 @@ def _unseen_first(pairs: list[Pair], base: Base, limit: int | None, seed: int) -
     return (sample(new, None, seed) + sample(old, None, seed))[:limit]
 
 
-def _validation_pairs(run: Run, pairs: list[Pair], chosen: list[Pair]) -> list[Pair]:
+def _validation_pairs(run: TrainingRun, pairs: list[Pair], chosen: list[Pair]) -> list[Pair]:
     """From the validation split, or else from pairs that are then taken out of `chosen`."""
     if run.corpus.has("validation"):
         return sample(run.corpus.pairs("validation"), _VALIDATION_PAIRS, 0)
@@ -163,9 +172,14 @@ def _validation_pairs(run: Run, pairs: list[Pair], chosen: list[Pair]) -> list[P
 
 
 def _learn(
-    run: Run, recipe: Recipe, base: Base, pairs: list[Pair], validation: list[Pair], front: Front
+    run: TrainingRun,
+    recipe: Recipe,
+    base: Base,
+    pairs: list[Pair],
+    validation: list[Pair],
+    preprocessor: Preprocessor,
 ) -> Progress:
-    texts = front.texts(pairs)
+    texts = preprocessor.texts(pairs)
     checkpoint = run.folder / CHECKPOINT
     identity = asdict(recipe) | {
         "base": base.source
@@ -175,17 +189,26 @@ def _learn(
     progress = saved_progress(checkpoint) if checkpoint.exists() else Progress(identity)
     if changed := [key for key, value in identity.items() if progress.run.get(key) != value]:
         raise InputError(f"Can't resume {run.folder}: it began with other {', '.join(changed)}.")
-    companion = front.companion(pairs, lambda text: source_tokens(text, base.tokenizer, recipe))
-    held_out = [encode(pair.text, pair, base.tokenizer, recipe) for pair in front.texts(validation)]
+    auxiliary = preprocessor.auxiliary(
+        pairs, lambda text: source_tokens(text, base.tokenizer, recipe)
+    )
+    held_out = [
+        encode(pair.text, pair, base.tokenizer, recipe) for pair in preprocessor.texts(validation)
+    ]
     log.info("Training on %d pairs.", len(pairs))
     batches = training_batches(texts, base.tokenizer, recipe)
-    course = Course(batches, batches_of_like_length(held_out, 4), checkpoint, run.save_seconds)
-    run.trainer(Loop(base.model, recipe, progress, companion=companion), course)
+    data = TrainingData(batches, batches_of_like_length(held_out, 4), checkpoint, run.save_seconds)
+    run.trainer(Loop(base.model, recipe, progress, auxiliary=auxiliary), data)
     return progress
 
 
 def _save(
-    run: Run, recipe: Recipe, base: Base, pairs: list[Pair], chosen: list[Pair], progress: Progress
+    run: TrainingRun,
+    recipe: Recipe,
+    base: Base,
+    pairs: list[Pair],
+    chosen: list[Pair],
+    progress: Progress,
 ) -> Manifest:
     log.info("Fitting the word model.")
     lexicon = Lexicon.fit((pair.title, pair.text) for pair in pairs)

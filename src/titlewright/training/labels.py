@@ -11,7 +11,7 @@ from titlewright.runtime.arrays import Array
 from titlewright.runtime.progress import Meter
 from titlewright.selection.encoder import Encoder
 from titlewright.selection.selector import sentences_of
-from titlewright.training.feature_cache import Shelf
+from titlewright.training.feature_cache import FeatureCache
 
 _CHUNK = 200
 _TOKENS = 256
@@ -23,8 +23,8 @@ def keyword_share(sentence: Set[str], title: Set[str]) -> float:
 
 
 class Labeller:
-    def __init__(self, embedder: str, revision: str, shelf: Shelf) -> None:
-        self._embedder, self._shelf = (embedder, revision), shelf
+    def __init__(self, embedder: str, revision: str, cache: FeatureCache) -> None:
+        self._embedder, self._cache = (embedder, revision), cache
 
     def labels(self, pairs: Sequence[Pair]) -> list[Array]:
         """A label for each sentence of each text; none if its title has no keywords."""
@@ -36,7 +36,7 @@ class Labeller:
         return found
 
     def _kept(self, pairs: Sequence[Pair]) -> list[Array]:
-        return self._shelf.arrays(
+        return self._cache.arrays(
             f"labels {self._embedder}",
             [f"{pair.title}\n{pair.text}" for pair in pairs],
             lambda places: self._made([pairs[i] for i in places]),

@@ -22,7 +22,7 @@ from titlewright.runtime.files import replacing
 from titlewright.runtime.progress import Meter
 from titlewright.training.examples import Batch
 from titlewright.training.network import frozen_in_bfloat16, trainable
-from titlewright.training.process_group import Team
+from titlewright.training.process_group import ProcessGroup
 from titlewright.training.recipe import Recipe
 from titlewright.training.steps import (
     Loss,
@@ -50,7 +50,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingData:
     """What a run goes through, and where and how often it saves."""
 
     batches: Sequence[Batch]
@@ -63,7 +63,7 @@ class Course:
         return replace(self, checkpoint=self.checkpoint.absolute())
 
 
-class Companion(Protocol):
+class AuxiliaryLoss(Protocol):
     """A second module that learns beside the model, and decides what the model reads."""
 
     @property
@@ -84,14 +84,15 @@ class Loop:
         progress: Progress,
         *,
         loss: Loss = summed_loss,
-        companion: Companion | None = None,
+        auxiliary: AuxiliaryLoss | None = None,
         unit: str = "pairs",
     ) -> None:
         self.model, self.recipe, self.progress = model, recipe, progress
-        self._loss, self._companion, self._unit = loss, companion, unit
+        self._loss, self._auxiliary, self._unit = loss, auxiliary, unit
         self.weights = trainable(model)
-        if companion:
-            self.weights |= companion.module.to(model.device).named_parameters("companion")
+        if auxiliary:
+            # Stored checkpoints name these weights "companion".
+            self.weights |= auxiliary.module.to(model.device).named_parameters("companion")
         self.optimizer = torch.optim.AdamW(
             self.weights.values(), lr=recipe.learning_rate, betas=(0.9, 0.99), weight_decay=0
         )
@@ -107,18 +108,18 @@ class Loop:
 
     def move(self, device: torch.device) -> None:
         self.model.to(device)
-        if self._companion:
-            self._companion.module.to(device)
+        if self._auxiliary:
+            self._auxiliary.module.to(device)
 
-    def run(self, course: Course, team: Team | None = None) -> None:
-        self._team = team = team or Team()
-        batches, validation, checkpoint = course.batches, course.validation, course.checkpoint
+    def run(self, data: TrainingData, group: ProcessGroup | None = None) -> None:
+        self._group = group = group or ProcessGroup()
+        batches, validation, checkpoint = data.batches, data.validation, data.checkpoint
         progress, saved = self.progress, time.monotonic()
         if checkpoint.exists():
             self.restore(checkpoint)
             log.info("Resuming after %d %s.", progress.pairs, self._unit)
         log.info("Running on the %s.", "CPU" if self.model.device.type == "cpu" else "GPU")
-        torch.set_num_threads(max(1, team.cores // self._shards))
+        torch.set_num_threads(max(1, group.cores // self._shards))
         marks = _validation_steps(batches, validation)
         meter = Meter("Training", sum(map(len, batches)), self._unit, progress.pairs)
         recent: deque[float] = deque(maxlen=50)
@@ -131,34 +132,34 @@ class Loop:
                 progress.pairs += len(batch)
                 if validation and progress.step in marks:
                     self._validate(validation, pool)
-                is_due = time.monotonic() - saved >= course.save_seconds
-                if team.leads and (is_due or progress.step == len(batches)):
+                is_due = time.monotonic() - saved >= data.save_seconds
+                if group.leads and (is_due or progress.step == len(batches)):
                     self.save(checkpoint)
                     saved = time.monotonic()
                 meter.advance(len(batch), f"loss {sum(recent) / len(recent):.3f}")
 
     def _backward(self, batch: Batch, pool: Executor) -> float:
-        team, bfloat16 = self._team, self.recipe.bfloat16
-        torch.manual_seed(self.recipe.seed * 1_000_003 + self.progress.step + (team.rank << 56))
+        group, bfloat16 = self._group, self.recipe.bfloat16
+        torch.manual_seed(self.recipe.seed * 1_000_003 + self.progress.step + (group.rank << 56))
         loss = 0.0
-        if companion := self._companion:
-            batch = companion.rewrite(batch)
-            companion.module.zero_grad()
-            (own := companion.loss(batch) / team.size).backward()
+        if auxiliary := self._auxiliary:
+            batch = auxiliary.rewrite(batch)
+            auxiliary.module.zero_grad()
+            (own := auxiliary.loss(batch) / group.size).backward()
             loss += own.item()
-        mine = team.share(batch)
+        mine = group.share(batch)
         parts = [mine[i :: self._shards] for i in range(min(self._shards, len(mine)))]
         loss += backward(self.model, parts, terms(batch), pool, self._loss, bfloat16=bfloat16)
-        team.add_up([w.grad for w in self.weights.values() if w.grad is not None])
-        if not math.isfinite(loss := team.total(loss, self.model.device)):
+        group.add_up([w.grad for w in self.weights.values() if w.grad is not None])
+        if not math.isfinite(loss := group.total(loss, self.model.device)):
             raise ModelError("The loss is no longer finite: lower --learning-rate.")
         return loss
 
     def _validate(self, batches: Sequence[Batch], pool: Executor) -> None:
         """The mean loss over title tokens, or over labelled sentences."""
-        mine, bfloat16 = self._team.share(batches), self.recipe.bfloat16
+        mine, bfloat16 = self._group.share(batches), self.recipe.bfloat16
         summed = validation_loss(self.model, mine, pool, self._loss, bfloat16=bfloat16)
-        loss = self._team.total(summed, self.model.device) / sum(map(terms, batches))
+        loss = self._group.total(summed, self.model.device) / sum(map(terms, batches))
         self.progress.curve.append((self.progress.pairs, round(loss, 4)))
         log.info("Validation loss after %d %s: %.3f", self.progress.pairs, self._unit, loss)
 
@@ -187,8 +188,8 @@ class Loop:
                 }
 
 
-#: Takes a loop through a course, here or elsewhere, and leaves it with the trained weights.
-Trainer = Callable[[Loop, Course], None]
+#: Takes a loop through its data, here or elsewhere, and leaves it with the trained weights.
+Trainer = Callable[[Loop, TrainingData], None]
 
 
 def _validation_steps(batches: Sequence[Batch], validation: Sequence[Batch]) -> set[int]:

@@ -15,15 +15,15 @@ from titlewright.runtime.arrays import Array
 from titlewright.runtime.files import make_folder, remove, replacing
 from titlewright.selection.ordering import FAST_SCORER, SCORER, Scorer, in_order, random_order
 from titlewright.selection.selector import SELECTOR, open_encoder, sentences_of
-from titlewright.training.feature_cache import Shelf
-from titlewright.training.generator import Front, Run, train_generator
+from titlewright.training.feature_cache import FeatureCache
+from titlewright.training.generator import Preprocessor, TrainingRun, train_generator
 from titlewright.training.labels import Labeller
 from titlewright.training.presets import Preset
 from titlewright.training.scorer import Head, Joint, Ordered, as_scorer, fit_head, kendall_tau
 from titlewright.training.selector import Labelled, rank_correlation, train_selector
 from titlewright.training.stages import Stages, metered
 
-SHELF = "shelf.sqlite"
+FEATURE_CACHE = "shelf.sqlite"
 _SEEDS = 5
 _HELD_OUT_ORDERS = 30
 # The most texts that the fast scorer learns from in a joint run, which holds them all in memory.
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class OrderedPlan:
     preset: Preset
     settings: OrderedSettings
     #: The name and revision of KeyBERT's sentence embedder.
@@ -44,17 +44,17 @@ class Plan:
     work: Path | None = None
 
 
-def train_ordered(run: Run, plan: Plan) -> None:
+def train_ordered(run: TrainingRun, plan: OrderedPlan) -> None:
     work = plan.work or run.folder / ".work"
     train_generator(run, plan.preset.generator, _Stages(run, plan, work))
     if not plan.work:
         remove(work)
 
 
-class _Stages(Front):
+class _Stages(Preprocessor):
     """Everything that an ordered model has before its generator."""
 
-    def __init__(self, run: Run, plan: Plan, work: Path) -> None:
+    def __init__(self, run: TrainingRun, plan: OrderedPlan, work: Path) -> None:
         self._run, self._plan, self._work = run, plan, work
         self._preset, self._seed = plan.preset, plan.preset.generator.seed
         self._learns_order = plan.settings.order == "learned"
@@ -65,11 +65,11 @@ class _Stages(Front):
 
     def fit(self, pairs: list[Pair], validation: Sequence[Pair], device: str) -> list[Pair]:
         make_folder(self._work)
-        recipe, shelf = self._preset.selector, Shelf(self._work / SHELF)
+        recipe, cache = self._preset.selector, FeatureCache(self._work / FEATURE_CACHE)
         settings = replace(self._plan.settings, selector_scale=recipe.alpha / recipe.rank)
         encoder = open_encoder(settings, workers=None, device="cpu")  # refuses a wrong one at once
         self._settings = replace(settings, encoder=encoder.name, encoder_revision=encoder.revision)
-        labeller = Labeller(*self._plan.embedder, shelf)
+        labeller = Labeller(*self._plan.embedder, cache)
         chosen, held_out = pairs[: self._preset.selector_pairs], labeller.labels(validation)
         self._selector = train_selector(
             _labelled(chosen, labeller.labels(chosen)),
@@ -81,7 +81,7 @@ class _Stages(Front):
             save_seconds=self._run.save_seconds,
             trainer=self._run.trainer,
         )
-        self._stages = Stages(self._selector, self._settings, shelf, device)
+        self._stages = Stages(self._selector, self._settings, cache, device)
         scores = [self._stages.scores(pair.text) for pair in validation]
         self._facts["selector"] = {
             "pairs": len(chosen),
@@ -131,7 +131,7 @@ class _Stages(Front):
         states = self._stages.states(choices, self._settings.precision)
         return choices[int(scorer.scores(states).argmax())]
 
-    def companion(self, pairs: Sequence[Pair], tokens: Callable[[str], list[int]]) -> Joint | None:
+    def auxiliary(self, pairs: Sequence[Pair], tokens: Callable[[str], list[int]]) -> Joint | None:
         if not self._joint:
             return None
         limit = self._preset.training_orders

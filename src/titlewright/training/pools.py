@@ -9,14 +9,14 @@ from typing import Any
 
 from titlewright.corpus.splits import Pair
 from titlewright.errors import InputError
-from titlewright.generators.base import Method, Passage
+from titlewright.generators.base import Generator, Passage
 from titlewright.options import Options
 from titlewright.records import Candidate
 from titlewright.runtime.batching import like_batches
 from titlewright.runtime.digests import digest
 from titlewright.runtime.journal import Journal
 from titlewright.runtime.progress import Meter
-from titlewright.runtime.workers import Crew
+from titlewright.runtime.workers import WorkerPool
 
 POOLS = "pools.journal"
 _FORMAT = 1
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def first_pools(
-    method: Method,
+    method: Generator,
     pairs: Sequence[Pair],
     journal: Path,
     *,
@@ -52,8 +52,11 @@ def first_pools(
     left = (i for i in range(len(pairs)) if i not in done)
     size = partial(method.batch_size, options)
     batches = like_batches(left, lambda i: len(passages[i].tokens), size)
-    with Meter("Generating", len(pairs), "texts", len(done)) as meter, Crew(workers) as crew:
-        kept.append(meter.counting(crew.as_finished(work, batches)))
+    with (
+        Meter("Generating", len(pairs), "texts", len(done)) as meter,
+        WorkerPool(workers) as workers,
+    ):
+        kept.append(meter.counting(workers.as_finished(work, batches)))
     done = dict(kept.entries())
     return [(passage, done[i]) for i, passage in enumerate(passages)]
 

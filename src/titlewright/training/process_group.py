@@ -12,7 +12,7 @@ _Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
-class Team:
+class ProcessGroup:
     """One member's place in a torch process group. By default it is alone."""
 
     rank: int = 0

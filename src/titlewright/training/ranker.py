@@ -59,7 +59,7 @@ def train_ranker(
 
         _copy_model(base, folder)
         fit_ranking(groups, SIGNALS).save(folder / RANKER)
-        _fit_belonging(pairs, knowledge).save(folder / FIT)
+        _fit_relevance(pairs, knowledge).save(folder / FIT)
         fields.save(folder)
         _publish(base, folder, corpus, pairs)
         remove(folder / POOLS)
@@ -99,7 +99,7 @@ def graded(
     return found
 
 
-def _fit_belonging(pairs: Sequence[Pair], knowledge: Knowledge) -> Linear:
+def _fit_relevance(pairs: Sequence[Pair], knowledge: Knowledge) -> Linear:
     assert knowledge.lexicon and knowledge.word_model
     own: list[Signals] = []
     others: list[Signals] = []

@@ -21,7 +21,7 @@ from titlewright.runtime.files import replacing
 from titlewright.selection.selector import SENTENCE_TOKENS
 from titlewright.training.agreement import mean_correlation
 from titlewright.training.examples import Batch, Example, batches_of_like_length, shuffled_batches
-from titlewright.training.loop import Course, Loop, Progress, Trainer
+from titlewright.training.loop import Loop, Progress, Trainer, TrainingData
 from titlewright.training.network import adapter_weights, prepare
 from titlewright.training.recipe import Recipe
 from titlewright.training.steps import padded
@@ -86,7 +86,7 @@ def train_selector(
     batches = shuffled_batches(stream, recipe.batch_size, rng)
     held_out = batches_of_like_length(examples(validation), recipe.batch_size)
     loop = Loop(model.to(device), recipe, Progress({}), loss=squared_error, unit="sentences")
-    trainer(loop, Course(batches, held_out, checkpoint, save_seconds))
+    trainer(loop, TrainingData(batches, held_out, checkpoint, save_seconds))
     _save(model.cpu(), file)
     checkpoint.unlink()
     return file

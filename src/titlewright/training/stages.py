@@ -1,4 +1,4 @@
-"""Selection and ordering over a corpus, with every score and state kept on a shelf."""
+"""Selection and ordering over a corpus, with every score and state cached on disk."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from titlewright.runtime.progress import Meter
 from titlewright.selection.encoder import Encoder
 from titlewright.selection.ordering import in_order, orders, pooled_states, proxies
 from titlewright.selection.selector import Selector, best_places, open_encoder, sentences_of
-from titlewright.training.feature_cache import Shelf
+from titlewright.training.feature_cache import FeatureCache
 from titlewright.training.scorer import Ordered
 
 _Item = TypeVar("_Item")
@@ -23,9 +23,9 @@ _Item = TypeVar("_Item")
 
 class Stages:
     def __init__(
-        self, selector: Path, settings: OrderedSettings, shelf: Shelf, device: str
+        self, selector: Path, settings: OrderedSettings, cache: FeatureCache, device: str
     ) -> None:
-        self._settings, self._shelf, self._device = settings, shelf, device
+        self._settings, self._cache, self._device = settings, cache, device
         self._selector = Selector(selector, settings, workers=None, device=device)
         self._selector_name = f"{file_digest(selector)} {settings.precision} states"
         self._encoders: dict[str, Encoder] = {}
@@ -35,7 +35,7 @@ class Stages:
         return self._selector.scores(self._sentence_states(text))
 
     def _sentence_states(self, text: str) -> Array:
-        return self._shelf.arrays(
+        return self._cache.arrays(
             self._selector_name, [text], lambda _: [self._selector.states(sentences_of(text)[0])]
         )[0]
 
@@ -62,7 +62,7 @@ class Stages:
         if precision not in self._encoders:
             self._encoders[precision] = open_encoder(settings, workers=None, device=self._device)
         encoder = self._encoders[precision]
-        found = self._shelf.arrays(
+        found = self._cache.arrays(
             f"{settings.encoder} {encoder.revision} {precision}",
             texts,
             lambda places: list(encoder.first_states([texts[i] for i in places])),

@@ -7,7 +7,7 @@ from functools import partial
 
 from titlewright.options import Options
 from titlewright.pipeline.runner import Pipeline
-from titlewright.pipeline.tasks import Job, guarded
+from titlewright.pipeline.tasks import Task, guarded
 from titlewright.records import Result
 
 
@@ -16,7 +16,7 @@ class _Ticket:
     pipeline: Pipeline
     options: Options
     key: int
-    job: Job
+    task: Task
     future: Future[Result] = field(default_factory=Future)
 
     def is_like(self, other: "_Ticket") -> bool:
@@ -30,9 +30,9 @@ class Dispatcher:
         self._pool, self._lock = ThreadPoolExecutor(workers), threading.Lock()
         self._waiting: list[_Ticket] = []
 
-    def submit(self, pipeline: Pipeline, options: Options, job: Job) -> Future[Result]:
+    def submit(self, pipeline: Pipeline, options: Options, task: Task) -> Future[Result]:
         """`job` is one that `pipeline` has admitted, and that has no result yet."""
-        ticket = _Ticket(pipeline, options, pipeline.method.batch_key(job.passage), job)
+        ticket = _Ticket(pipeline, options, pipeline.method.batch_key(task.passage), task)
         with self._lock:
             self._waiting.append(ticket)
         self._pool.submit(self._serve)
@@ -46,14 +46,14 @@ class Dispatcher:
             return
         stage = partial(batch[0].pipeline.title, batch[0].options)
         try:
-            jobs = guarded(stage, [ticket.job for ticket in batch])
+            tasks = guarded(stage, [ticket.task for ticket in batch])
         except Exception as error:
             for ticket in batch:
                 ticket.future.set_exception(error)
             return
-        for ticket, job in zip(batch, jobs, strict=True):
-            assert job.result
-            ticket.future.set_result(job.result)
+        for ticket, task in zip(batch, tasks, strict=True):
+            assert task.result
+            ticket.future.set_result(task.result)
 
     def _take(self) -> list[_Ticket]:
         with self._lock:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from fastapi import HTTPException, UploadFile
 
-from titlewright.batch.job import Job, run_batch
+from titlewright.batch.job import BatchJob, run_batch
 from titlewright.errors import TitlewrightError
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.detection import open_library
 from titlewright.formats.writing import own_suffix, plan_output
 from titlewright.titler import Titler
@@ -21,9 +21,9 @@ from titlewright.web.uploads import Upload
 
 
 @dataclass
-class Entry:
+class LibraryEntry:
     upload: Upload
-    job: Job
+    job: BatchJob
     state: LibraryState
     expiry: threading.Timer | None = None
     deleted: threading.Event = field(default_factory=threading.Event)
@@ -41,7 +41,7 @@ class Entry:
 class Libraries:
     def __init__(self, limits: Limits) -> None:
         self._limits, self._pool, self._lock = limits, ThreadPoolExecutor(1), threading.Lock()
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, LibraryEntry] = {}
 
     def start(self, sent: UploadFile, titler: Titler, request: LibraryRequest) -> LibraryState:
         """Whatever the first records show to be wrong is refused at once."""
@@ -49,7 +49,7 @@ class Libraries:
         try:
             job = _job(upload.path, request)
             state = LibraryState(id=secrets.token_urlsafe(16), name=job.output.name)
-            self._admit(entry := Entry(upload, job, state))
+            self._admit(entry := LibraryEntry(upload, job, state))
         except BaseException as error:
             upload.delete()
             if isinstance(error, TitlewrightError):
@@ -58,7 +58,7 @@ class Libraries:
         self._pool.submit(self._run, entry, titler)
         return state
 
-    def find(self, key: str) -> Entry:
+    def find(self, key: str) -> LibraryEntry:
         if not (entry := self._entries.get(key)):
             raise HTTPException(404, "There is no such library: it may have been deleted.")
         return entry
@@ -78,7 +78,7 @@ class Libraries:
             self.delete(key)
         self._pool.shutdown()
 
-    def _admit(self, entry: Entry) -> None:
+    def _admit(self, entry: LibraryEntry) -> None:
         with self._lock:
             waiting = sum(not other.is_over for other in self._entries.values())
             full = len(self._entries) >= self._limits.kept_libraries
@@ -86,7 +86,7 @@ class Libraries:
                 raise busy("libraries")
             self._entries[entry.state.id] = entry
 
-    def _run(self, entry: Entry, titler: Titler) -> None:
+    def _run(self, entry: LibraryEntry, titler: Titler) -> None:
         with self._lock:
             if entry.deleted.is_set():
                 return
@@ -104,17 +104,17 @@ class Libraries:
                 entry.expiry.start()
 
 
-def _job(path: Path, request: LibraryRequest) -> Job:
-    wanted = Wanted(request.text_column, request.title_column)
-    library = open_library(path, wanted)
+def _job(path: Path, request: LibraryRequest) -> BatchJob:
+    spec = ColumnSpec(request.text_column, request.title_column)
+    library = open_library(path, spec)
     suffix = f".{request.format}" if request.format else own_suffix(library)
     output = path.with_name(f"{Path(path.name.removesuffix('.gz')).stem}-titled{suffix}")
     plan_output(output, library)
     options, fills = request.options(), request.fill_missing
-    return Job(input=path, output=output, options=options, wanted=wanted, fill_missing=fills)
+    return BatchJob(input=path, output=output, options=options, spec=spec, fill_missing=fills)
 
 
-def _failure(entry: Entry, titler: Titler) -> str:
+def _failure(entry: LibraryEntry, titler: Titler) -> str:
     """Run the batch, and say what stopped it, if anything did."""
     try:
         entry.state.counts = dict(run_batch(entry.job, lambda: titler, watch=entry.advance))

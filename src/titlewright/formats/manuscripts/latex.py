@@ -8,7 +8,7 @@ from pathlib import Path
 from titlewright.errors import InputError
 from titlewright.formats import limits
 from titlewright.formats.manuscripts.outline import Block, Manuscript, manuscript_of
-from titlewright.formats.source import Source, parsing
+from titlewright.formats.source import SourceFile, parsing
 from titlewright.formats.tex.macros import Macros
 from titlewright.formats.tex.source import MISSING, Files, Project
 from titlewright.formats.tex.syntax import argument, arguments, optional
@@ -26,7 +26,7 @@ _MISSING = re.compile(re.escape(MISSING) + r"\{([^{}]*)\}")
 _PARTS_OF_AA = 5  # Astronomy & Astrophysics: context, aims, methods, results, conclusions
 
 
-def read_latex(source: Source) -> Manuscript:
+def read_latex(source: SourceFile) -> Manuscript:
     root = source.path.resolve().parent
 
     def files(name: str) -> str | None:
@@ -34,7 +34,7 @@ def read_latex(source: Source) -> Manuscript:
             return source.whole(limits.SOURCE_CHARACTERS)
         path = Path(root, name).resolve()  # follows links, so none leads out either
         inside = path.is_relative_to(root) and path.is_file()
-        return Source(path).whole(limits.SOURCE_CHARACTERS) if inside else None
+        return SourceFile(path).whole(limits.SOURCE_CHARACTERS) if inside else None
 
     with parsing(source, "LaTeX file"):
         return manuscript_of_project(files, source.path.name)

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from titlewright.errors import InputError
 from titlewright.formats.manuscripts.outline import Manuscript
 from titlewright.formats.manuscripts.webpage import manuscript_of_html, text_of_html
-from titlewright.formats.source import Source, parsing
+from titlewright.formats.source import SourceFile, parsing
 from titlewright.formats.tex.text import field_to_text
 from titlewright.text.screening import MAX_CHARACTERS, TOO_LONG
 from titlewright.text.words import MATHS
@@ -36,15 +36,15 @@ _COMPUTED = "\ue000"
 _RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-def read_markdown(source: Source) -> Manuscript:
+def read_markdown(source: SourceFile) -> Manuscript:
     text = _EMBEDDED.sub("", source.whole()).replace("\0", "")
     if len(text) > MAX_CHARACTERS:
         raise InputError(TOO_LONG)
     metadata: Any = {}
-    if front := _FRONT_MATTER.match(text):
+    if preprocessor := _FRONT_MATTER.match(text):
         with parsing(source, "Markdown file, in its YAML header"):
-            metadata = yaml.load(front.group(1), yaml.BaseLoader)  # builds only strings
-        text = text[front.end() :] if isinstance(metadata, dict) else text
+            metadata = yaml.load(preprocessor.group(1), yaml.BaseLoader)  # builds only strings
+        text = text[preprocessor.end() :] if isinstance(metadata, dict) else text
     elif block := re.match(r"% (.+)\n(?:%.*\n)*", text):
         metadata, text = {"title": block.group(1)}, text[block.end() :]
 

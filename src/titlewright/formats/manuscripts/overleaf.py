@@ -8,7 +8,7 @@ from titlewright.errors import InputError
 from titlewright.formats import limits
 from titlewright.formats.manuscripts.latex import manuscript_of_project
 from titlewright.formats.manuscripts.outline import Manuscript
-from titlewright.formats.source import Source, decode, parsing
+from titlewright.formats.source import SourceFile, decode, parsing
 from titlewright.formats.tex.source import is_main
 
 _USUAL_NAMES = ("main.tex", "ms.tex", "paper.tex", "manuscript.tex")
@@ -17,7 +17,7 @@ _FOREIGN = re.compile(r"^/|(?:^|/)\.")
 _MOST_MAINS = 20
 
 
-def read_overleaf(source: Source) -> Manuscript:
+def read_overleaf(source: SourceFile) -> Manuscript:
     with source.archive() as archive, parsing(source, "zip"):
         paths = {posixpath.normpath(e.filename.replace("\\", "/")): e for e in archive.infolist()}
         entries = {

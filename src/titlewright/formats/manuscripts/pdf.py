@@ -27,7 +27,7 @@ from titlewright.formats.manuscripts.pdf_lines import (
     page_lines,
     without_running_heads,
 )
-from titlewright.formats.source import Source, parsing, reading
+from titlewright.formats.source import SourceFile, parsing, reading
 from titlewright.text.screening import MAX_CHARACTERS, TOO_LONG
 from titlewright.text.words import count_words, words
 
@@ -39,7 +39,7 @@ _UNLABELLED = "No heading marks an abstract, so the paragraph before the introdu
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe on two threads, even for two files.
 
 
-def read_pdf(source: Source) -> Manuscript:
+def read_pdf(source: SourceFile) -> Manuscript:
     with _ONE_AT_A_TIME, parsing(source, "PDF"), _opened(source) as document:
         limits.refuse_past(len(document), limits.PDF_PAGES, str(source), "pages")
         stated = document.get_metadata_value("Title")
@@ -62,7 +62,7 @@ def read_pdf(source: Source) -> Manuscript:
     return _manuscript(pages, stated)
 
 
-def _opened(source: Source) -> pypdfium2.PdfDocument:
+def _opened(source: SourceFile) -> pypdfium2.PdfDocument:
     source.check_size()
     with reading(source.path):
         data = source.path.read_bytes()

@@ -14,7 +14,7 @@ from titlewright.formats.manuscripts.outline import (
     manuscript_of,
     opens_part,
 )
-from titlewright.formats.source import Source
+from titlewright.formats.source import SourceFile
 from titlewright.text.screening import MAX_CHARACTERS, TOO_LONG
 
 _RULE = re.compile(r"[-=_*~]{3,}")
@@ -23,7 +23,7 @@ _NUMBERED = re.compile(r"(?:\d+(?:\.\d+)*\.?|[IVX]+\.) +[A-Z][^.,;]{2,60}")
 _UNWRAPPED = 140
 
 
-def read_plain(source: Source) -> Manuscript:
+def read_plain(source: SourceFile) -> Manuscript:
     if len(source.start(limits.SOURCE_CHARACTERS).strip()) > MAX_CHARACTERS + 1000:
         raise InputError(TOO_LONG)
     return manuscript_of(list(_blocks(source.whole(limits.SOURCE_CHARACTERS))))

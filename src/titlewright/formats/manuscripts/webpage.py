@@ -8,7 +8,7 @@ import lxml.html
 
 from titlewright.formats.abstracts import tidy_abstract
 from titlewright.formats.manuscripts.outline import UNRANKED, Block, Manuscript, manuscript_of
-from titlewright.formats.source import Source, parsing
+from titlewright.formats.source import SourceFile, parsing
 from titlewright.text.cleaning import one_line
 
 _DROPPED = (
@@ -23,7 +23,7 @@ _ABSTRACT = re.compile(r"(?:\w+[-_]+)?abstract(?:[-_]?(?:content|text|section|\d
 _Role = Literal["", "title", "abstract", "aside"]
 
 
-def read_webpage(source: Source) -> Manuscript:
+def read_webpage(source: SourceFile) -> Manuscript:
     with parsing(source, "HTML file"):
         return manuscript_of_html(source.whole())
 

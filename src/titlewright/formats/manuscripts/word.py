@@ -7,7 +7,7 @@ import docx
 from docx.oxml.ns import qn
 
 from titlewright.formats.manuscripts.outline import UNRANKED, Block, Manuscript, manuscript_of
-from titlewright.formats.source import Source, parsing
+from titlewright.formats.source import SourceFile, parsing
 
 _SYMBOLS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _TEXT = (qn("w:t"), qn("m:t"))
@@ -18,7 +18,7 @@ _GHOSTS = (
 )
 
 
-def read_word(source: Source) -> Manuscript:
+def read_word(source: SourceFile) -> Manuscript:
     """Tracked changes are read as accepted."""
     with parsing(source, "Word file"):
         document = docx.Document(str(source.path))

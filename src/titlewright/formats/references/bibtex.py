@@ -11,10 +11,10 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Entry, ParsingFailedBlock, String
 
 from titlewright.errors import InputError
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.library import Library, Record, add_field, as_text, unreadable
 from titlewright.formats.output import Output, Titled, open_output
-from titlewright.formats.source import Source
+from titlewright.formats.source import SourceFile
 from titlewright.formats.tex.syntax import UnclosedError, argument
 from titlewright.formats.tex.text import field_to_text
 from titlewright.text.spellings import is_coined
@@ -34,7 +34,7 @@ _PIECE = re.compile(r'\s*(?:"((?:[^"{]|\{(?:[^{}]|\{[^{}]*\})*\})*)"|([^\s#{"]+)
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
 
-def open_bibtex(source: Source, wanted: Wanted) -> Library:
+def open_bibtex(source: SourceFile, spec: ColumnSpec) -> Library:
     strings: dict[str, str] = {}
     records: list[Record] = []
     between: list[str] = []  # before each record, and after the last: comments and @strings
@@ -62,7 +62,7 @@ def open_bibtex(source: Source, wanted: Wanted) -> Library:
         return iter(records)
 
     layout = {"between": [*between, pending]}
-    return Library("bibtex", wanted.applied(stored, source), layout=layout, plain=field_to_text)
+    return Library("bibtex", spec.applied(stored, source), layout=layout, plain=field_to_text)
 
 
 def _record(entry: Entry, raw: str, strings: Mapping[str, str]) -> Record:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.library import Library
 from titlewright.formats.output import Output, Titled, open_output
 from titlewright.formats.references.tagged import Dialect, open_tagged
-from titlewright.formats.source import Source
+from titlewright.formats.source import SourceFile
 from titlewright.text.cleaning import one_line
 
 _RIS = Dialect(
@@ -23,8 +23,8 @@ _RIS = Dialect(
 )
 
 
-def open_ris(source: Source, wanted: Wanted) -> Library:
-    return open_tagged(source, wanted, _RIS)
+def open_ris(source: SourceFile, spec: ColumnSpec) -> Library:
+    return open_tagged(source, spec, _RIS)
 
 
 def write_ris(path: Path, output: Output, records: Iterable[Titled]) -> None:

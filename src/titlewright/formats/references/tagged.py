@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from titlewright.errors import InputError
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.library import Library, Record, add_field, as_text
-from titlewright.formats.source import Source
+from titlewright.formats.source import SourceFile
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,15 @@ _WOS = Dialect(
 )
 
 
-def open_nbib(source: Source, wanted: Wanted) -> Library:
-    return open_tagged(source, wanted, _NBIB)
+def open_nbib(source: SourceFile, spec: ColumnSpec) -> Library:
+    return open_tagged(source, spec, _NBIB)
 
 
-def open_wos(source: Source, wanted: Wanted) -> Library:
-    return open_tagged(source, wanted, _WOS)
+def open_wos(source: SourceFile, spec: ColumnSpec) -> Library:
+    return open_tagged(source, spec, _WOS)
 
 
-def open_tagged(source: Source, wanted: Wanted, dialect: Dialect) -> Library:
+def open_tagged(source: SourceFile, spec: ColumnSpec, dialect: Dialect) -> Library:
     def records() -> Iterator[Record]:
         for start, lines, ended in _groups(source, dialect):
             record = _record(lines, dialect)
@@ -64,10 +64,10 @@ def open_tagged(source: Source, wanted: Wanted, dialect: Dialect) -> Library:
 
     if next(records(), None) is None:
         raise InputError(f"{source} holds no record that opens with a {dialect.opens} line.")
-    return Library(dialect.name, wanted.applied(records, source))
+    return Library(dialect.name, spec.applied(records, source))
 
 
-def _groups(source: Source, dialect: Dialect) -> Iterator[tuple[int, list[str], bool]]:
+def _groups(source: SourceFile, dialect: Dialect) -> Iterator[tuple[int, list[str], bool]]:
     """Each record's first line number, its lines, and whether it is whole.
 
     Untagged lines between records, such as Ovid's counters, belong to none.

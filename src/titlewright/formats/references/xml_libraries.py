@@ -6,17 +6,17 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from titlewright.errors import InputError
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.library import Library, Record, add_field, as_text
 from titlewright.formats.manuscripts.jats import manuscript_of_jats
-from titlewright.formats.source import Source
+from titlewright.formats.source import SourceFile
 from titlewright.formats.xml_tree import elements, find_all, flattened, name_of, text_of
 
 _DUBLIN_CORE = "{http://purl.org/dc/"
 _OAI_RECORD = "{http://www.openarchives.org/OAI/2.0/}record"
 
 
-def open_xml(source: Source, wanted: Wanted) -> Library:
+def open_xml(source: SourceFile, spec: ColumnSpec) -> Library:
     start = re.sub(r"<!--.*?-->", "", source.start(), flags=re.S)
     dialect = next((each for each in _dialects(source) if re.search(each[0], start)), None)
     if dialect is None:
@@ -28,13 +28,13 @@ def open_xml(source: Source, wanted: Wanted) -> Library:
         return map(parse, elements(source, is_record))
 
     is_jats = "article-meta" in signature
-    return Library("xml", wanted.applied(records, source), is_manuscript=is_jats)
+    return Library("xml", spec.applied(records, source), is_manuscript=is_jats)
 
 
 _Dialect = tuple[str, Callable[[Element], bool], Callable[[Element], Record]]
 
 
-def _dialects(source: Source) -> list[_Dialect]:
+def _dialects(source: SourceFile) -> list[_Dialect]:
     def named(*names: str) -> Callable[[Element], bool]:
         return lambda element: name_of(element) in names
 

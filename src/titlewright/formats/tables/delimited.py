@@ -10,10 +10,10 @@ from itertools import islice
 from pathlib import Path
 
 from titlewright.formats import limits
-from titlewright.formats.columns import Columns, Wanted, column_names, table_record
+from titlewright.formats.columns import Columns, ColumnSpec, column_names, table_record
 from titlewright.formats.library import Library, Record, unreadable
 from titlewright.formats.output import Output, Titled, open_output
-from titlewright.formats.source import Source, is_fence
+from titlewright.formats.source import SourceFile, is_fence
 from titlewright.formats.tables.cells import cell_text, guarded, unguarded
 
 HEADER_ROWS = 30
@@ -23,32 +23,32 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
 csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_CHARACTERS))
 
 
-def find_header(start: str, wanted: Wanted) -> tuple[tuple[int, int], str, int, list[str]]:
+def find_header(start: str, spec: ColumnSpec) -> tuple[tuple[int, int], str, int, list[str]]:
     """The best header in a file's start: its score, delimiter, place and cells."""
     hint = _EXCEL_HINT.match(start)
     found = []
     for delimiter in hint.group(1) if hint else _DELIMITERS:
         head = islice(_rows(io.StringIO(start, newline=""), delimiter, quoted=True), HEADER_ROWS)
         rows = [row or [] for _, row, _ in head] or [[]]
-        place = wanted.header_row(rows)
-        found.append((wanted.header_score(rows[place]), delimiter, place, rows[place]))
+        place = spec.header_row(rows)
+        found.append((spec.header_score(rows[place]), delimiter, place, rows[place]))
     return max(found, key=lambda header: header[0])
 
 
-def looks_like_table(start: str, wanted: Wanted) -> bool:
+def looks_like_table(start: str, spec: ColumnSpec) -> bool:
     """Whether a file with no telling suffix is a table, and not prose with commas in it."""
-    (known, width), delimiter, _, header = find_header(start, wanted)
+    (known, width), delimiter, _, header = find_header(start, spec)
     spaced = delimiter != "\t" and any(cell.startswith(" ") for cell in header)
     named = all(len(cell) < 100 and not cell.endswith(".") for cell in header)
     if delimiter == "\t" and width > 4:
         return named or known > 0
-    return bool(wanted.text) or (width > 1 and named and known > spaced)
+    return bool(spec.text) or (width > 1 and named and known > spaced)
 
 
-def open_delimited(source: Source, wanted: Wanted) -> Library:
-    _, delimiter, place, header = find_header(source.start(), wanted)
+def open_delimited(source: SourceFile, spec: ColumnSpec) -> Library:
+    _, delimiter, place, header = find_header(source.start(), spec)
     names = column_names(list(map(unguarded, header)))
-    columns = wanted.among(names, source)
+    columns = spec.among(names, source)
     # Web of Science quotes nothing, so there a quotation mark is only text.
     quoted = not (delimiter == "\t" and names[0] == "PT" and source.suffix != ".tsv")
 

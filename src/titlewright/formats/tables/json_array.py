@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from titlewright.errors import InputError
-from titlewright.formats.columns import Columns, Wanted
+from titlewright.formats.columns import Columns, ColumnSpec
 from titlewright.formats.library import UNREADABLE, Library, Record, as_text
 from titlewright.formats.output import Output, Titled, open_output
-from titlewright.formats.source import Source
+from titlewright.formats.source import SourceFile
 from titlewright.formats.tables.cells import to_json
 from titlewright.formats.tables.jsonl import columns_of, open_jsonl
 
@@ -22,21 +22,21 @@ _FENCES = re.compile(r"\A\s*```\w*|```\s*\Z")
 _CSL_KEYS = frozenset(["id", "issued", "container-title", "DOI", "URL"])
 
 
-def open_json(source: Source, wanted: Wanted) -> Library:
+def open_json(source: SourceFile, spec: ColumnSpec) -> Library:
     try:
         content = json.loads(_FENCES.sub("", source.whole()), strict=False)
     except (ValueError, RecursionError) as error:
         if getattr(error, "msg", "") == "Extra data":
-            return open_jsonl(source, wanted)
+            return open_jsonl(source, spec)
         raise InputError(f"{source} is malformed or truncated JSON ({error}).") from error
-    items = _items(content, wanted)
+    items = _items(content, spec)
     if not items:
         raise InputError(f"{source} holds no records.")
     is_csl = any(map(_is_csl, items))
-    if is_csl and not (wanted.text or wanted.title):
+    if is_csl and not (spec.text or spec.title):
         columns = Columns(["abstract"], ["title"], ["id"])
     else:
-        columns = columns_of(items, wanted, source)
+        columns = columns_of(items, spec, source)
 
     def records() -> Iterator[Record]:
         for number, item in enumerate(items, start=1):
@@ -48,18 +48,18 @@ def open_json(source: Source, wanted: Wanted) -> Library:
     return Library("csl" if is_csl else "json", records)
 
 
-def _items(content: Any, wanted: Wanted) -> list[Any]:
+def _items(content: Any, spec: ColumnSpec) -> list[Any]:
     """The records: the array itself, one object, or the array that an API's answer wraps."""
     if not isinstance(content, dict):
         return content if isinstance(content, list) else []
-    if wanted.has_text(list(content)):
+    if spec.has_text(list(content)):
         return [content]
     inner = [v for value in content.values() if isinstance(value, dict) for v in value.values()]
     arrays = [
         value
         for value in [*content.values(), *inner]
         if isinstance(value, list)
-        and any(isinstance(v, dict) and wanted.has_text(list(v)) for v in value)
+        and any(isinstance(v, dict) and spec.has_text(list(v)) for v in value)
     ]
     return arrays[0] if len(arrays) == 1 else [content]
 

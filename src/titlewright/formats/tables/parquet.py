@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from titlewright.errors import needing
-from titlewright.formats.columns import Wanted
+from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.library import Library, Record
 from titlewright.formats.output import Column, Output, Titled
-from titlewright.formats.source import Source, parsing
+from titlewright.formats.source import SourceFile, parsing
 from titlewright.formats.tables.cells import cell_text
 
 with needing("parquet"):
@@ -20,10 +20,10 @@ with needing("parquet"):
 _GROUP = 4096
 
 
-def open_parquet(source: Source, wanted: Wanted) -> Library:
+def open_parquet(source: SourceFile, spec: ColumnSpec) -> Library:
     with parsing(source, "or truncated Parquet file"):
         schema = pq.read_schema(source.path)
-    columns = wanted.among(schema.names, source)
+    columns = spec.among(schema.names, source)
 
     def records() -> Iterator[Record]:
         with parsing(source, "Parquet file"), pq.ParquetFile(source.path) as file:

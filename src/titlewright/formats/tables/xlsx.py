@@ -18,10 +18,10 @@ from openpyxl.utils.escape import unescape
 from openpyxl.writer.excel import ExcelWriter
 
 from titlewright.errors import InputError, OutputError
-from titlewright.formats.columns import Wanted, column_names, table_record
+from titlewright.formats.columns import ColumnSpec, column_names, table_record
 from titlewright.formats.library import Library, Record
 from titlewright.formats.output import Output, Titled, is_huge
-from titlewright.formats.source import Source, parsing
+from titlewright.formats.source import SourceFile, parsing
 from titlewright.formats.tables.cells import cell_text
 from titlewright.formats.tables.delimited import HEADER_ROWS
 
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def _workbook(source: Source) -> Iterator[Any]:
+def _workbook(source: SourceFile) -> Iterator[Any]:
     with parsing(source, "Excel workbook"), source.binary() as file:
         with warnings.catch_warnings(action="ignore"):  # about styles
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
@@ -49,22 +49,22 @@ def _rows(sheet: Any) -> Iterator[list[Any]]:
         yield [unescape(cell) if isinstance(cell, str) and "_x" in cell else cell for cell in row]
 
 
-def open_xlsx(source: Source, wanted: Wanted) -> Library:
+def open_xlsx(source: SourceFile, spec: ColumnSpec) -> Library:
     """The sheet that has a text column. Formulas are read as their stored values."""
     headers = {}
     with _workbook(source) as book:
         for sheet in book.worksheets:
             if head := list(islice(_rows(sheet), HEADER_ROWS)):
-                place = wanted.header_row(head)
+                place = spec.header_row(head)
                 headers[sheet.title] = place, column_names(head[place])
     if not headers:
         raise InputError(f"{source} is empty.")
     name = max(
         headers,
-        key=lambda n: (wanted.has_text(headers[n][1]), wanted.header_score(headers[n][1])[0]),
+        key=lambda n: (spec.has_text(headers[n][1]), spec.header_score(headers[n][1])[0]),
     )
     place, names = headers[name]
-    columns = wanted.among(names, source)
+    columns = spec.among(names, source)
     if others := [other for other in headers if other != name]:
         log.warning("Reading the sheet %r of %s, and not %r.", name, source, others)
 

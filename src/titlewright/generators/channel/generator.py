@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from titlewright.generators.base import Method, Passage, Pools, first_characters
+from titlewright.generators.base import Generator, Passage, Pools, first_characters
 from titlewright.generators.channel.model import ChannelModel
 from titlewright.generators.channel.search import Step, beam_search
 from titlewright.generators.channel.settings import ChannelSettings
@@ -33,7 +33,7 @@ def word_order(following: Array, unigram: Array, divide: float) -> Array:
     return score
 
 
-class Channel(Method):
+class Channel(Generator):
     def __init__(self, model: ChannelModel, settings: ChannelSettings) -> None:
         self.model, self.settings = model, settings
         self.case = "title" if settings.case == "title" else "sentence"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from titlewright.generators.base import Method, Passage, Pools
+from titlewright.generators.base import Generator, Passage, Pools
 from titlewright.generators.neural.causal import CausalDecoder
 from titlewright.generators.neural.decoder import ALTERNATIVE, Decoder, Search
 from titlewright.generators.neural.steering import style_openings, term_openings
@@ -27,7 +27,7 @@ _WIDE_BEAM = 12
 _AN_OPENING = 2
 
 
-class Generator(Method):
+class NeuralGenerator(Generator):
     """Beam search first; then, only if needed, searches that are wider, shorter or steered."""
 
     parallel = True
@@ -71,9 +71,9 @@ class Generator(Method):
         settings, tokenizer = self.settings, self._decoder.tokenizer
         return fit_window(text, tokenizer, settings.window, settings.prompt, settings.suffix)
 
-    def condense(self, passage: Passage, chances: Mapping[str, float]) -> Passage:
+    def condense(self, passage: Passage, probabilities: Mapping[str, float]) -> Passage:
         tokenizer, window = self._decoder.tokenizer, self.settings.fast_window
-        return self.read(condensed(passage.text, tokenizer, window, chances))
+        return self.read(condensed(passage.text, tokenizer, window, probabilities))
 
     def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
         beam, patience = self._beam(options), self.settings.patience

@@ -1,4 +1,4 @@
-"""Beginnings of titles, and words to forbid, that steer a generator to a caller's wishes."""
+"""Beginnings of titles, and words to forbid, that steer a generator to a caller's constraints."""
 
 from collections.abc import Sequence
 from itertools import groupby

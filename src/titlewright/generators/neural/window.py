@@ -48,7 +48,9 @@ def fit_window(
     return Passage(kept, tokens(kept), (note,))
 
 
-def condensed(text: str, tokenizer: Tokenizer, window: int, chances: Mapping[str, float]) -> str:
+def condensed(
+    text: str, tokenizer: Tokenizer, window: int, probabilities: Mapping[str, float]
+) -> str:
     """The first sentence, and those that add most of the title's likely words, within `window`.
 
     They keep their order. The first two that are chosen are kept, however long.
@@ -58,7 +60,7 @@ def condensed(text: str, tokenizer: Tokenizer, window: int, chances: Mapping[str
     if sum(costs) <= window:
         return text
     left = {i: dict.fromkeys(content_words(sentence)) for i, sentence in enumerate(sentences)}
-    missing, kept, best = dict(chances), [], 0
+    missing, kept, best = dict(probabilities), [], 0
 
     def gain(i: int) -> float:
         return sum(missing.get(word, 0) for word in left[i]) / math.sqrt(costs[i] + 1)

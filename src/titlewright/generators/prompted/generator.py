@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import openai
 
 from titlewright.errors import InputError, ModelError
-from titlewright.generators.base import Method, Passage, Pools, first_characters
+from titlewright.generators.base import Generator, Passage, Pools, first_characters
 from titlewright.generators.prompted.replies import title_in
 from titlewright.loading.folders import ModelFolder
 from titlewright.options import Options
@@ -42,7 +42,7 @@ class PromptedSettings:
             raise ValueError("its budgets and time-out are above 0, and retries at least 0")
 
 
-class Prompted(Method):
+class Prompted(Generator):
     """The client retries time-outs, 429 and 5xx with back-off, and obeys Retry-After."""
 
     parallel = True
@@ -126,11 +126,11 @@ class Prompted(Method):
 
 
 def _request(options: Options) -> str:
-    wishes = [
+    constraints = [
         options.limits and f"Use at most {options.limits}.",
         options.include and f"Include: {'; '.join(options.include)}.",
         options.avoid and f"Avoid: {'; '.join(options.avoid)}.",
         options.start_with and f"Start with: {options.start_with}",
         options.style and _STYLES[options.style],
     ]
-    return " ".join([_REQUEST, *(str(wish) for wish in wishes if wish)])
+    return " ".join([_REQUEST, *(str(constraint) for constraint in constraints if constraint)])

@@ -14,7 +14,7 @@ export function chooseLibrary(file) {
   $("library-name").textContent = file.name;
 }
 
-export async function startLibrary(wishes) {
+export async function startLibrary(constraints) {
   if (!chosen) throw new Error("Drop a library, or choose one, first.");
   if (job && job.state !== "done") throw new Error("Stop the library that is running first.");
   if (job && !job.fetched && !confirm(`${job.name} hasn't been downloaded. Delete it?`)) return;
@@ -23,7 +23,7 @@ export async function startLibrary(wishes) {
   const form = { file: chosen, text_column, fill_missing: $("fill").checked, fast: $("fast").checked };
   showState("library-state", `Sending ${chosen.name}…`, true);
   try {
-    sessionStorage.setItem("library", (await ask("libraries", { form: { ...form, ...wishes } })).id);
+    sessionStorage.setItem("library", (await ask("libraries", { form: { ...form, ...constraints } })).id);
   } catch (error) {
     show();
     throw error;

@@ -14,7 +14,7 @@ function setMode(chosen) {
   showProblem();
 }
 
-function wishes() {
+function constraints() {
   if (!$("words").validity.valid) throw new Error("The most words must be a whole number from 1 to 200.");
   return {
     model: $("model").value || undefined,
@@ -57,7 +57,7 @@ async function openManuscript(file) {
   $("text").value = text;
   $("own").value = title;
   $("source").textContent = [`Read from ${file.name}.`, ...notes].join(" ");
-  await Promise.all([suggest(wishes()), checkOwn()]);
+  await Promise.all([suggest(constraints()), checkOwn()]);
 }
 
 function take(file) {
@@ -68,7 +68,7 @@ $("mode").addEventListener("change", () => setMode(mode()));
 $("ask").addEventListener("submit", event => {
   event.preventDefault();
   if ($("go").ariaDisabled) return;
-  attempt(() => mode() === "text" ? Promise.all([suggest(wishes()), checkOwn()]) : library.startLibrary(wishes()));
+  attempt(() => mode() === "text" ? Promise.all([suggest(constraints()), checkOwn()]) : library.startLibrary(constraints()));
 });
 $("text").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey)) $("ask").requestSubmit();

@@ -12,7 +12,7 @@ export function clearTitles(state = EMPTY, waiting = false) {
   showState("titles-state", state, waiting);
 }
 
-export async function suggest(wishes) {
+export async function suggest(constraints) {
   const text = $("text").value;
   if (!text.trim()) {
     $("text").focus();
@@ -20,7 +20,7 @@ export async function suggest(wishes) {
   }
   clearTitles("Reading your text…", true);
   try {
-    const { suggestions, notes } = await ask("suggest", { json: { text, ...wishes } });
+    const { suggestions, notes } = await ask("suggest", { json: { text, ...constraints } });
     if (!suggestions.length) throw new Error(notes.at(-1));
     const titles = suggestions.map(({ title }) => title);
     const evidence = await ask("support", { json: { text, titles } });
