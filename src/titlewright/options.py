@@ -1,10 +1,14 @@
-"""What a caller may ask of a title."""
+"""What a caller may ask of a title.
+
+Each field of `Options` is also a flag, a Python keyword, an HTTP field and a part of a run's
+signature, so an option is declared here and nowhere else.
+"""
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import accumulate
-from typing import Literal, TypedDict, get_args
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from titlewright.errors import UsageError
 from titlewright.text.words import MATHS, count_words, has_term, singular, term_pattern, words
@@ -12,58 +16,62 @@ from titlewright.text.words import MATHS, count_words, has_term, singular, term_
 Case = Literal["title", "sentence"]
 Style = Literal["plain", "colon", "question"]
 MAX_SUGGESTIONS = 50
-MAX_SENTENCES = 100
 MAX_TERMS = 10
 MAX_TERM_CHARACTERS = 200
+#: How many titles a single text gets by default. A library's records get one.
+USUAL_SUGGESTIONS = 5
 
 
-class Keywords(TypedDict, total=False):
-    """The keyword options of `Titler.suggest` and `Titler.suggest_many`, beside `n`."""
+class About(NamedTuple):
+    """What the shells need to offer an option, beside its type and its default."""
 
-    max_words: int | None
-    max_chars: int | None
-    case: Case | None
-    include: Sequence[str]
-    avoid: Sequence[str]
-    start_with: str | None
-    style: Style | None
-    sentences: int | None
-    fast: bool
-    raw: bool
-    explain: bool
+    help: str
+    metavar: str | None = None
+    #: What an error calls the option. A number with one must be from 1 to `most`.
+    noun: str = ""
+    most: int | None = None
+    #: Whether it is offered for a library too, and not only for one text.
+    in_bulk: bool = True
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
-    n: int = 1
-    max_words: int | None = None
-    max_chars: int | None = None
-    case: Case | None = None
-    include: Sequence[str] = ()
-    avoid: Sequence[str] = ()
-    start_with: str | None = None
-    style: Style | None = None
-    sentences: int | None = None
-    fast: bool = False
-    raw: bool = False
-    explain: bool = False
+    n: Annotated[
+        int, About("How many titles for each text.", "N", "number of titles", MAX_SUGGESTIONS)
+    ] = 1
+    max_words: Annotated[int | None, About("At most this many words.", "K", "limit on words")] = (
+        None
+    )
+    max_chars: Annotated[
+        int | None, About("At most this many characters.", "K", "limit on characters")
+    ] = None
+    case: Annotated[Case | None, About("The case style. Default: the model's.", noun="case")] = None
+    include: Annotated[Sequence[str], About("A term that every title must hold.", "TERM")] = ()
+    avoid: Annotated[Sequence[str], About("A term that no title may hold.", "TERM")] = ()
+    start_with: Annotated[str | None, About("How every title must begin.", "WORDS")] = None
+    style: Annotated[
+        Style | None, About("One phrase, a title with a subtitle, or a question.", noun="style")
+    ] = None
+    sentences: Annotated[
+        int | None,
+        About(
+            "Title the K sentences that a selector scores best.", "K", "number of sentences", 100
+        ),
+    ] = None
+    fast: Annotated[bool, About("Read the telling sentences only, and search less widely.")] = False
+    raw: Annotated[bool, About("The model's own output: no checks, ranking or styling.")] = False
+    explain: Annotated[
+        bool, About("Show the words or sentences behind a title.", in_bulk=False)
+    ] = False
 
     def __post_init__(self) -> None:
-        self.include, self.avoid = _terms(self.include, "include"), _terms(self.avoid, "avoid")
-        self.start_with = _terms([self.start_with], "start with")[0] if self.start_with else None
-        if not 1 <= self.n <= MAX_SUGGESTIONS:
-            raise UsageError(f"The number of titles must be from 1 to {MAX_SUGGESTIONS}.")
-        if any(limit is not None and limit < 1 for limit in (self.max_words, self.max_chars)):
-            raise UsageError("A limit on words or characters must be at least 1.")
-        if self.case not in (None, "title", "sentence"):
-            raise UsageError(f"The case must be 'title' or 'sentence', not {self.case!r}.")
-        if self.sentences is not None and not 1 <= self.sentences <= MAX_SENTENCES:
-            raise UsageError(f"The number of sentences must be from 1 to {MAX_SENTENCES}.")
-        if self.style not in (None, *get_args(Style)):
-            raise UsageError(f"The style must be plain, colon or question, not {self.style!r}.")
+        for option in DECLARED:
+            option.validate(getattr(self, option.name))
         # A term inside a longer one comes with it.
-        unique = list({term.lower(): term for term in self.include}.values())
-        self.include = [t for t in unique if not any(t != u and has_term(u, t) for u in unique)]
+        terms = {term.lower(): term for term in _terms(self.include, "include")}.values()
+        include = tuple(t for t in terms if not any(t != u and has_term(u, t) for u in terms))
+        start = _terms([self.start_with], "start with")[0] if self.start_with else None
+        vars(self).update(include=include, avoid=_terms(self.avoid, "avoid"), start_with=start)
         self._refuse_contradictions()
 
     def _refuse_contradictions(self) -> None:
@@ -76,6 +84,11 @@ class Options:
                 raise UsageError(f"'{part}' is asked for, but '{term}' is to be avoided.")
         if self.style == "plain" and any(style_of(f"{part} x") != "plain" for part in required):
             raise UsageError("A plain title has no colon or question mark, but one is asked for.")
+
+    @property
+    def asked(self) -> tuple[str, ...]:
+        """The words that the caller wants in every title, which the text need not hold."""
+        return (*self.include, *filter(None, [self.start_with]))
 
     @property
     def limits(self) -> str:
@@ -105,7 +118,7 @@ class Options:
         return not start or bool(found and words(title[found.end() :]))
 
     def unmet(self, title: str) -> str | None:
-        """Which of the caller's wishes `title` breaks, if any."""
+        """Which of the caller's constraints `title` breaks, if any."""
         if not self.fits(title):
             return f"was longer than {self.limits}"
         if missing := self.missing(title):
@@ -117,6 +130,39 @@ class Options:
         if self.style and style_of(title) != self.style:
             return f"wasn't in the {self.style} style"
         return None
+
+
+class Option(NamedTuple):
+    """One field of `Options`, as the shells read it."""
+
+    name: str
+    type: Any
+    default: Any
+    about: About
+
+    @property
+    def holds_terms(self) -> bool:
+        return get_origin(self.type) is Sequence
+
+    @property
+    def is_count(self) -> bool:
+        return int in (self.type, *get_args(self.type))
+
+    def validate(self, value: Any) -> None:
+        if value is None or not (noun := self.about.noun):
+            return
+        if not self.is_count:
+            if value not in (choices := get_args(get_args(self.type)[0])):
+                known = f"{', '.join(choices[:-1])} or {choices[-1]}"
+                raise UsageError(f"The {noun} must be {known}, not {value!r}.")
+        elif value < 1 or value > (self.about.most or value):
+            bounds = f"from 1 to {self.about.most}" if self.about.most else "at least 1"
+            raise UsageError(f"The {noun} must be {bounds}.")
+
+
+DECLARED = [
+    Option(f.name, get_args(f.type)[0], f.default, get_args(f.type)[1]) for f in fields(Options)
+]
 
 
 def style_of(title: str) -> Style | None:
@@ -133,7 +179,7 @@ def _keys(text: str) -> list[str]:
     return list(map(singular, words(text)))
 
 
-def _terms(given: Sequence[str], purpose: str) -> list[str]:
+def _terms(given: Sequence[str], purpose: str) -> tuple[str, ...]:
     terms = [given] if isinstance(given, str) else given
     if len(terms) > MAX_TERMS:
         raise UsageError(f"At most {MAX_TERMS} terms to {purpose} can be given.")
@@ -142,4 +188,4 @@ def _terms(given: Sequence[str], purpose: str) -> list[str]:
     terms = [unicodedata.normalize("NFC", " ".join(term.split())) for term in terms]
     if not all(words(term) and term.isprintable() for term in terms):
         raise UsageError(f"A term to {purpose} must be printable, with a letter or a digit.")
-    return terms
+    return tuple(terms)

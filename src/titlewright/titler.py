@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
-from typing import Self, Unpack
+from typing import Any, Self
 
 from titlewright.errors import UsageError
 from titlewright.loading.folders import DEFAULT_MODEL, ModelFolder, open_model
-from titlewright.options import Keywords, Options
+from titlewright.options import USUAL_SUGGESTIONS, Options
+from titlewright.pipeline.keywords import many_texts, one_text
 from titlewright.pipeline.runner import Pipeline
 from titlewright.records import Check, Document, Result
 from titlewright.runtime.batching import in_order
@@ -55,12 +56,16 @@ class Titler:
         """Changes whenever the model's files do."""
         return _revisions(self._folder, self._selector)[0]
 
-    def suggest(self, text: str | Document, *, n: int = 5, **options: Unpack[Keywords]) -> Result:
+    @one_text(Options)
+    def suggest(
+        self, text: str | Document, *, n: int = USUAL_SUGGESTIONS, **options: Any
+    ) -> Result:
         """Up to `n` titles. A text that can't be titled gives a result that says why."""
         return next(self.suggest_many([text], n=n, **options))
 
+    @many_texts(Options)
     def suggest_many(
-        self, documents: Iterable[str | Document], *, n: int = 1, **options: Unpack[Keywords]
+        self, documents: Iterable[str | Document], *, n: int = 1, **options: Any
     ) -> Iterator[Result]:
         """A result for each document, lazily and in order."""
         if isinstance(documents, str):

@@ -92,7 +92,7 @@ def _contents(path: Path) -> str:
 def _choices(job: BatchJob) -> dict[str, object]:
     """The options that differ from their defaults, so that new options leave old runs valid."""
     chosen = asdict(job.options) | asdict(job.spec) | {"fill_missing": job.fill_missing}
-    return {key: value for key, value in chosen.items() if value}
+    return {k: list(v) if isinstance(v, tuple) else v for k, v in chosen.items() if v}
 
 
 def _watched(outcomes: Outcomes, done: int, total: int, watch: Watch) -> Outcomes:

@@ -8,9 +8,12 @@ import typer
 
 from titlewright.cli import flags
 from titlewright.cli.console import resumable, tell
+from titlewright.cli.options import IN_BULK, with_options
 from titlewright.errors import needing
+from titlewright.options import Options
 
 
+@with_options(IN_BULK)
 def batch(
     library: Annotated[
         Path,
@@ -25,19 +28,10 @@ def batch(
             help="A file, whose suffix picks the format; or a folder, for shards.",
         ),
     ],
-    n: flags.Count = 1,
+    *,
     model: flags.Model = "science",
-    max_words: flags.MaxWords = None,
-    max_chars: flags.MaxChars = None,
-    case: flags.Case = None,
-    include: flags.Include = None,
-    avoid: flags.Avoid = None,
-    start_with: flags.StartWith = None,
-    style: flags.Style = None,
-    sentences: flags.Sentences = None,
+    options: Options,
     selector: flags.Selector = None,
-    fast: flags.Fast = False,
-    raw: flags.Raw = False,
     fill_missing: Annotated[
         bool,
         typer.Option("--fill-missing", help="Title only untitled records, in their title field."),
@@ -52,25 +46,12 @@ def batch(
     """Title every record of a library, keeping all its fields."""
     from titlewright.batch.job import BatchJob, run_batch
     from titlewright.formats.columns import ColumnSpec
-    from titlewright.options import Options
     from titlewright.titler import Titler
 
     job = BatchJob(
         input=library,
         output=output,
-        options=Options(
-            n=n,
-            max_words=max_words,
-            max_chars=max_chars,
-            case=case,
-            include=include or (),
-            avoid=avoid or (),
-            start_with=start_with,
-            style=style,
-            sentences=sentences,
-            fast=fast,
-            raw=raw,
-        ),
+        options=options,
         spec=ColumnSpec(text_column, title_column),
         fill_missing=fill_missing,
         resume=resume,

@@ -7,9 +7,12 @@ from typer import Argument, Option
 
 from titlewright.cli import flags
 from titlewright.cli.console import printable, tell
+from titlewright.cli.options import with_options
 from titlewright.errors import UsageError
+from titlewright.options import Options
 
 
+@with_options(["max_words", "max_chars", "fast", "raw"])
 def evaluate(
     corpus: flags.Corpus,
     more: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
@@ -45,10 +48,8 @@ def evaluate(
     bertscore_layer: Annotated[
         int | None, Option(min=1, metavar="K", help="Default: the bert-score package's.")
     ] = None,
-    max_words: flags.MaxWords = None,
-    max_chars: flags.MaxChars = None,
-    fast: flags.Fast = False,
-    raw: flags.Raw = False,
+    *,
+    options: Options,
     seed: flags.Seed = 0,
     workers: flags.Workers = None,
     device: flags.Device = "cpu",
@@ -64,7 +65,6 @@ def evaluate(
     from titlewright.evaluation.publishing import save_report
     from titlewright.evaluation.tables import tables
     from titlewright.formats.tables.cells import to_json
-    from titlewright.options import Options
     from titlewright.runtime.files import make_folder
 
     study = reports.Study(
@@ -73,7 +73,7 @@ def evaluate(
         split=split,
         limit=limit,
         baseline=baseline,
-        options=Options(max_words=max_words, max_chars=max_chars, fast=fast, raw=raw),
+        options=options,
         compatible=compatible,
         bertscore_model=bertscore_model if bertscore else None,
         bertscore_layer=bertscore_layer,

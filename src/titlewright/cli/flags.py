@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Flags that several commands share. Those that shape a title come from `options.py`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,26 +8,6 @@ from typer import Argument, Option
 Model = Annotated[
     str, Option("--model", "-m", metavar="M", help="A built-in model, a model folder, or NAME@URL.")
 ]
-Count = Annotated[int, Option("-n", metavar="N", help="How many titles for each text.")]
-MaxWords = Annotated[int | None, Option(metavar="K", help="At most this many words.")]
-MaxChars = Annotated[int | None, Option(metavar="K", help="At most this many characters.")]
-Case = Annotated[
-    Literal["title", "sentence"] | None, Option(help="The case style. Default: the model's.")
-]
-Include = Annotated[
-    list[str] | None, Option(metavar="TERM", help="A term that every title must hold. Repeatable.")
-]
-Avoid = Annotated[
-    list[str] | None, Option(metavar="TERM", help="A term that no title may hold. Repeatable.")
-]
-StartWith = Annotated[str | None, Option(metavar="WORDS", help="How every title must begin.")]
-Style = Annotated[
-    Literal["plain", "colon", "question"] | None,
-    Option(help="One phrase, a title with a subtitle, or a question."),
-]
-Sentences = Annotated[
-    int | None, Option(metavar="K", help="Title the K sentences that a selector scores best.")
-]
 Selector = Annotated[
     str | None, Option(metavar="MODEL", help="The ordered model whose selector another is to use.")
 ]
@@ -35,16 +15,10 @@ File = Annotated[
     str | None, Argument(metavar="[FILE|-]", help="A manuscript, or - for standard input.")
 ]
 Text = Annotated[str | None, Option(metavar="T", help="The text itself.")]
-Fast = Annotated[
-    bool, Option("--fast", help="Read the telling sentences only, and search less widely.")
-]
 Device = Annotated[Literal["cpu", "cuda"], Option(help="Where the model runs.")]
 Ray = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT, auto, or local to start one."),
-]
-Raw = Annotated[
-    bool, Option("--raw", help="The model's own output: no checks, ranking or styling.")
 ]
 Workers = Annotated[int | None, Option(metavar="N", help="How many cores to use. Default: all.")]
 TextColumn = Annotated[

@@ -1,34 +1,21 @@
 """`titlewright suggest`."""
 
-from typing import Annotated
-
-import typer
-
 from titlewright.cli import flags, inputs
 from titlewright.cli.console import printable, tell
+from titlewright.cli.options import ALL, with_options
 from titlewright.errors import InputError
+from titlewright.options import USUAL_SUGGESTIONS, Options
 from titlewright.records import Result, result_line
 
 
+@with_options(ALL, n=USUAL_SUGGESTIONS)
 def suggest(
     file: flags.File = None,
     text: flags.Text = None,
-    n: flags.Count = 5,
+    *,
     model: flags.Model = "science",
-    max_words: flags.MaxWords = None,
-    max_chars: flags.MaxChars = None,
-    case: flags.Case = None,
-    include: flags.Include = None,
-    avoid: flags.Avoid = None,
-    start_with: flags.StartWith = None,
-    style: flags.Style = None,
-    sentences: flags.Sentences = None,
+    options: Options,
     selector: flags.Selector = None,
-    fast: flags.Fast = False,
-    raw: flags.Raw = False,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Show the words or sentences behind a title.")
-    ] = False,
     output_format: flags.Format = "text",
     text_column: flags.TextColumn = None,
     workers: flags.Workers = None,
@@ -36,25 +23,10 @@ def suggest(
 ) -> None:
     """Suggest titles for one text or manuscript."""
     from titlewright.formats.tables.cells import to_json
-    from titlewright.options import Options
     from titlewright.runtime.batching import in_order
     from titlewright.text.screening import refusal
     from titlewright.titler import Titler, results_as_finished
 
-    options = Options(
-        n=n,
-        max_words=max_words,
-        max_chars=max_chars,
-        case=case,
-        include=include or (),
-        avoid=avoid or (),
-        start_with=start_with,
-        style=style,
-        sentences=sentences,
-        fast=fast,
-        raw=raw,
-        explain=explain,
-    )
     only, documents = inputs.documents(file, text, text_column=text_column)
     alone = only is not None
     if only and output_format == "text" and (refused := refusal(only)):
@@ -69,7 +41,7 @@ def suggest(
         if alone and result.status != "ok":
             raise InputError(result.notes[-1])
         if output_format == "text":
-            _print_text(result, alone=alone, explain=explain)
+            _print_text(result, alone=alone, explain=options.explain)
     if not titled:
         raise InputError(f"No record of {file} could be titled.")
 

@@ -124,7 +124,7 @@ class WordModel:
         self._hidden = weights["hidden"], weights["hidden_bias"]
         self._output = weights["output"], weights["output_bias"]
         self.title_length = float(weights["title_length"])
-        #: For each singular word of a text, its probability of being in the title. Several steps ask.
+        #: For each singular word of a text, its probability of being in the title.
         self.probabilities = lru_cache(_REMEMBERED)(self._probabilities)
 
     def _probabilities(self, text: str) -> Mapping[str, float]:

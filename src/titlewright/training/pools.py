@@ -54,9 +54,9 @@ def first_pools(
     batches = like_batches(left, lambda i: len(passages[i].tokens), size)
     with (
         Meter("Generating", len(pairs), "texts", len(done)) as meter,
-        WorkerPool(workers) as workers,
+        WorkerPool(workers) as pool,
     ):
-        kept.append(meter.counting(workers.as_finished(work, batches)))
+        kept.append(meter.counting(pool.as_finished(work, batches)))
     done = dict(kept.entries())
     return [(passage, done[i]) for i, passage in enumerate(passages)]
 

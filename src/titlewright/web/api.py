@@ -70,7 +70,7 @@ Served = Annotated[Service, Depends(_service)]
 @router.post("/suggest", response_model=schemas.Suggestions)
 async def suggest(request: schemas.SuggestRequest, service: Served) -> Answer:
     """Titles for a text, as `suggest --format json` gives them."""
-    name, titler = service.model(request.model, request.sentences)
+    name, titler = service.model(request.model, request.options().sentences)
     pipeline, options = pipeline_of(titler), request.options()
     document = Document(id=request.id, text=request.text)
     job = await run_in_threadpool(pipeline.admit, 0, document, options)
@@ -132,7 +132,7 @@ def start_library(
     request: Annotated[schemas.LibraryRequest, _FORM], service: Served
 ) -> schemas.LibraryState:
     """Start to title every record of a file, as `batch` does."""
-    titler = service.model(request.model, request.sentences)[1]
+    titler = service.model(request.model, request.options().sentences)[1]
     return service.libraries.start(request.file, titler, request)
 
 

@@ -1,18 +1,23 @@
 """What the API takes and gives. The names are those of the command line's options."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from titlewright.checks.checker import MAX_TITLE_CHARACTERS
-from titlewright.options import MAX_SENTENCES, MAX_SUGGESTIONS, MAX_TERMS, Case, Options, Style
+from titlewright.options import (
+    DECLARED,
+    MAX_SUGGESTIONS,
+    MAX_TERMS,
+    USUAL_SUGGESTIONS,
+    Option,
+    Options,
+)
 from titlewright.records import Sentence, Status, Suggestion
 
 Model = Annotated[str | None, Field(description="A name from /v1/models. Default: the first.")]
-Count = Annotated[int, Field(ge=1, le=MAX_SUGGESTIONS)]
-Length = Annotated[int | None, Field(ge=1)]
-Terms = Annotated[list[str], Field(max_length=MAX_TERMS)]
 Id = Annotated[str, Field(description="Given back in the answer.")]
 
 
@@ -20,31 +25,37 @@ class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Wishes(_Request):
+class _Titling(_Request):
     model: Model = None
-    n: Count = 1
-    max_words: Length = None
-    max_chars: Length = None
-    case: Case | None = None
-    include: Terms = []
-    avoid: Terms = []
-    start_with: str | None = None
-    style: Style | None = None
-    sentences: Annotated[int | None, Field(ge=1, le=MAX_SENTENCES)] = None
-    fast: bool = False
-    raw: bool = False
 
     def options(self) -> Options:
-        return Options(**self.model_dump(include=set(vars(Options()))))
+        return Options(**self.model_dump(include={option.name for option in DECLARED}))
 
 
-class SuggestRequest(Wishes):
+def _with_options(options: Iterable[Option], **defaults: object) -> type[_Titling]:
+    fields: dict[str, Any] = {}
+    for option in options:
+        kind, default = option.type, defaults.get(option.name, option.default)
+        bounds: dict[str, Any] = {"ge": 1, "le": option.about.most} if option.is_count else {}
+        if option.holds_terms:
+            kind, default, bounds = list[str], [], {"max_length": MAX_TERMS}
+        fields[option.name] = kind, Field(default, description=option.about.help, **bounds)
+    return create_model("Titling", __base__=_Titling, **fields)
+
+
+if TYPE_CHECKING:  # A type checker can't follow a class that is made at run time.
+    _OneText = _Titling
+    _InBulk = _Titling
+else:
+    _OneText = _with_options(DECLARED, n=USUAL_SUGGESTIONS)
+    _InBulk = _with_options(option for option in DECLARED if option.about.in_bulk)
+
+
+class SuggestRequest(_OneText):
     model_config = ConfigDict(strict=True)
 
     text: str
     id: Id = "text"
-    n: Count = 5
-    explain: bool = False
 
 
 class CheckRequest(_Request):
@@ -69,7 +80,7 @@ class ReadRequest(_Request):
     title_column: str | None = None
 
 
-class LibraryRequest(Wishes, ReadRequest):
+class LibraryRequest(_InBulk, ReadRequest):
     fill_missing: bool = False
     format: Annotated[
         Literal["csv", "tsv", "xlsx", "jsonl", "json", "parquet", "ris", "bib"] | None,
