@@ -15,7 +15,8 @@ from measuring import finish, target, titlewright
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.tables import Table, p_value
 from titlewright.loading.folders import Manifest, open_model
-from titlewright.text.words import STOP_WORDS, words
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.words import words
 
 VARIANTS = {
     "Old (1999)": "divide=0,distil=0",

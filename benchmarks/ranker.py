@@ -16,7 +16,7 @@ from titlewright.evaluation.overlap import Rouge
 from titlewright.evaluation.tables import p_value
 from titlewright.generators.channel.votes import Votes
 from titlewright.loading.folders import open_model
-from titlewright.pipeline.catalogue import load_checker, load_model
+from titlewright.pipeline.catalogue import Model, load_checker
 from titlewright.reranking.signals import GROUPS, SIGNALS, ranked_score
 from titlewright.runtime.cores import Hardware, usable_cores
 from titlewright.text.words import count_words, words
@@ -28,9 +28,9 @@ PAIRS = 1500
 
 corpus, journals = Corpus(Path(sys.argv[1]), group_column="field"), Path(sys.argv[2])
 folder = open_model(sys.argv[3] if len(sys.argv) > 3 else "science")
-generator, knowledge = load_model(folder, Hardware(usable_cores()))
-channel, _ = load_model(open_model("channel"), Hardware(1))
-fields = load_checker(open_model("science")).fields
+model = Model(folder, Hardware(usable_cores()))
+channel = Model(open_model("channel"), Hardware(1)).generator
+fields = load_checker(open_model("science")).criteria.fields
 rouge = Rouge(names=("rouge1", "rouge2"))
 journals.mkdir(exist_ok=True)
 
@@ -50,9 +50,9 @@ def add_other_signals(text, titles, rows):
 
 def prepared(pairs, name):
     pools = first_pools(
-        generator, pairs, journals / name, model=identity(folder), workers=usable_cores()
+        model.generator, pairs, journals / name, model=identity(folder), workers=usable_cores()
     )
-    found = graded(pairs, pools, knowledge)
+    found = graded(pairs, pools, model)
     for (passage, _), (titles, (rows, _)) in zip(pools, found, strict=True):
         if titles:
             add_other_signals(passage.text, titles, rows)

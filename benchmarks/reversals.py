@@ -11,6 +11,7 @@ from pathlib import Path
 
 from titlewright.corpus.splits import Corpus
 from titlewright.text.lang.english.claims import Results
+from titlewright.text.sentences import split_sentences
 
 NULL = re.compile(r"\b(does|do) not (\w+ly )?(\w+)", re.IGNORECASE)
 
@@ -22,7 +23,9 @@ def affirmed(found: re.Match[str]) -> str:
 pairs = Corpus(Path(sys.argv[1]), group_column="field").pairs("train")
 medical = [pair for pair in pairs if pair.group in ("medicine", "biomedicine")]
 nulls = [pair for pair in medical if NULL.search(pair.title)]
-caught = sum(bool(Results(p.text).against(NULL.sub(affirmed, p.title))) for p in nulls)
-flagged = sum(bool(Results(pair.text).against(pair.title)) for pair in medical)
+caught = sum(
+    bool(Results(split_sentences(p.text)).against(NULL.sub(affirmed, p.title))) for p in nulls
+)
+flagged = sum(bool(Results(split_sentences(pair.text)).against(pair.title)) for pair in medical)
 print(f"Reversed titles caught: {caught} of {len(nulls)}")
 print(f"Authors' own titles flagged: {flagged} of {len(medical):,}")

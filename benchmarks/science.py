@@ -19,6 +19,7 @@ from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.lookalikes import lookalikes
 from titlewright.evaluation.overlap import Rouge
 from titlewright.text.casing import sentence_case
+from titlewright.text.lang.english.rules import ENGLISH
 from titlewright.text.spellings import Spellings
 
 RUNS = {
@@ -59,7 +60,7 @@ scores = np.array(
 target("ROUGE-1 of the best of five", 100 * scores.max(axis=1).mean(), least=56)
 target("titles with a name or number that the text lacks", ours["invented"] * len(pairs), most=0)
 ill_formed = sum(
-    bool(form_fault(sentence_case(title, Spellings(pair.text))))
+    bool(form_fault(sentence_case(title, Spellings(pair.text)), ENGLISH))
     for five, pair in zip(fives, pairs, strict=True)
     for title in filter(None, five)
 )

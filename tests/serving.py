@@ -13,8 +13,8 @@ from titlewright.web.server import address_of, listen
 
 
 @contextmanager
-def serving(titlers, access=None, **limits):
-    app = create_app(titlers, access or Access(), Limits(**limits))
+def serving(pipelines, access=None, **limits):
+    app = create_app(pipelines, access or Access(), Limits(**limits))
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
     with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])

@@ -9,8 +9,10 @@ from samples import BEES, FOLDING, read_csv, write_csv
 from titlewright import Titler
 from titlewright.checks.form import form_fault
 from titlewright.options import Options
-from titlewright.text.words import STOP_WORDS, content_words, words
-from titlewright.titler import pipeline_of
+from titlewright.pipeline.runner import Pipeline
+from titlewright.text.lang.english.rules import ENGLISH
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.words import content_words, words
 
 pytestmark = pytest.mark.download
 
@@ -24,7 +26,7 @@ def test_the_readme_example_gives_five_titles(cli):
     outcome = cli("suggest", Path(__file__).parents[1] / "examples" / "abstract.txt")
     lines = outcome.out.splitlines()
     assert (outcome.code, len(set(lines))) == (0, 5)
-    assert all("titl" in line.lower() and not form_fault(line) for line in lines)
+    assert all("titl" in line.lower() and not form_fault(line, ENGLISH) for line in lines)
 
 
 def test_alternatives_differ_and_none_echoes_the_text(science):
@@ -75,7 +77,8 @@ def test_terms_outside_ascii_are_spelt_whole(science):
 def test_titles_depend_on_neither_neighbours_nor_workers_nor_number(science):
     twin = BEES.replace("412", "37").replace("three", "four")  # equally long: the same batch
     texts = [" ".join(FOLDING.split()[:15]), BEES, twin, " ".join([FOLDING] * 4)]
-    assert len({len(pipeline_of(science).method.read(text).tokens) for text in (BEES, twin)}) == 1
+    generator = Pipeline.load(workers=1).model.generator
+    assert len({len(generator.read(text).tokens) for text in (BEES, twin)}) == 1
     alone = Titler.load("science", workers=1).suggest(BEES, n=3)
     assert list(science.suggest_many(texts, n=3))[1].suggestions == alone.suggestions
     assert science.suggest(BEES, n=1).suggestions == alone.suggestions[:1]

@@ -8,10 +8,12 @@ from samples import BEES, records
 import titlewright
 from titlewright import Document, Titler, UsageError
 from titlewright.generators.baselines import Lead
+from titlewright.generators.neural.generator import SearchBrief
 from titlewright.options import Options
+from titlewright.pipeline.runner import Pipeline
 from titlewright.runtime import cores
 from titlewright.runtime.batching import gathered, in_order, like_batches
-from titlewright.titler import pipeline_of
+from titlewright.text.source import Source
 
 TEXTS = [record["abstract"] for record in records(30, seed=9)]
 
@@ -201,22 +203,24 @@ def test_fast_repeats_itself_whatever_the_neighbours_and_workers(tiny, tiny_gene
 def test_fast_reads_the_first_sentence_and_the_telling_ones_within_its_window(tiny_generator):
     first, telling = "We sowed plots.", "The salt treatment changed rice yield."
     text = f"{first} {'We measured in valleys by percent. ' * 9}{telling}"
-    pipeline = pipeline_of(Titler.load(f"{tiny_generator}:fast_window=16"))
+    pipeline = Pipeline.load(f"{tiny_generator}:fast_window=16")
     probabilities = {"salt": 0.9, "rice": 0.9, "valley": 0.1}
-    short = pipeline.method.condense(pipeline.method.read(text), probabilities)
+    short = pipeline.model.generator.condense(Source(text), probabilities)
     assert short.text == f"{first} {telling}"
-    job = pipeline.admit(0, Document(text=text), Options(fast=True))
-    assert job.passage.text.startswith(first)
-    assert (job.passage.text.count("."), job.read) == (2, text)
+    task = pipeline.prepare(Document(text=text), Options(fast=True))
+    assert task.passage.text.startswith(first)
+    assert (task.passage.text.count("."), task.source.head.text) == (2, text)
 
 
 def test_padded_batches_are_used_only_where_they_change_nothing(tiny_generator):
-    method = pipeline_of(Titler.load(tiny_generator, workers=1)).method
-    method.try_padding()
-    passages = [method.read(f"{text} {'We sowed. ' * (i % 5)}") for i, text in enumerate(TEXTS)]
+    generator = Pipeline.load(tiny_generator, workers=1).model.generator
+    generator.try_padding()
+    passages = [generator.read(f"{text} {'We sowed. ' * (i % 5)}") for i, text in enumerate(TEXTS)]
 
     def pools(batch):
-        return [next(found) for found in method.propose(batch, Options())]
+        return [
+            pool() for pool in generator.start([SearchBrief(each, Options()) for each in batch])
+        ]
 
-    for batch in like_batches(passages, method.batch_key, lambda _: 6):
+    for batch in like_batches(passages, generator.batch_key, lambda _: 6):
         assert pools(batch) == [pools([passage])[0] for passage in batch]

@@ -11,7 +11,8 @@ from itertools import accumulate
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from titlewright.errors import UsageError
-from titlewright.text.words import MATHS, count_words, has_term, singular, term_pattern, words
+from titlewright.text.lang.english.words import singular
+from titlewright.text.words import MATHS, count_words, has_term, term_pattern, words
 
 Case = Literal["title", "sentence"]
 Style = Literal["plain", "colon", "question"]

@@ -28,13 +28,15 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A title as a method proposes it, before any check. A higher score is better."""
+    """A title as a generator proposes it, before any check. A higher score is better."""
 
     title: str
     score: float
     warnings: tuple[str, ...] = ()
-    #: How it was made, where a method has several ways.
+    #: How it was made, where a generator has several ways.
     origin: str = ""
+    #: What the generator wrote, once `title` has been respelt.
+    written: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

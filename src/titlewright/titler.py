@@ -3,18 +3,17 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import product
 from typing import Any, Self
 
 from titlewright.errors import UsageError
 from titlewright.loading.folders import DEFAULT_MODEL, ModelFolder, open_model
 from titlewright.options import USUAL_SUGGESTIONS, Options
+from titlewright.pipeline.catalogue import Model
 from titlewright.pipeline.keywords import many_texts, one_text
 from titlewright.pipeline.runner import Pipeline
 from titlewright.records import Check, Document, Result
 from titlewright.runtime.batching import in_order
 from titlewright.runtime.cores import Device, Hardware, hardware
-from titlewright.runtime.digests import digest
 from titlewright.text.screening import as_document
 
 
@@ -28,8 +27,7 @@ class Titler:
         selector: ModelFolder | None,
         device: Device = "cpu",
     ) -> None:
-        self._folder, self._selector = folder, selector
-        self._pipeline = Pipeline(folder, Hardware(workers, device), selector)
+        self._pipeline = Pipeline(Model(folder, Hardware(workers, device), selector))
 
     @classmethod
     def load(
@@ -49,12 +47,12 @@ class Titler:
 
     @property
     def name(self) -> str:
-        return self._folder.name
+        return self._pipeline.model.name
 
     @property
     def revision(self) -> str:
         """Changes whenever the model's files do."""
-        return _revisions(self._folder, self._selector)[0]
+        return self._pipeline.model.revision
 
     @one_text(Options)
     def suggest(
@@ -71,36 +69,13 @@ class Titler:
         if isinstance(documents, str):
             raise UsageError("suggest_many takes a list of texts; for one text, call suggest.")
         numbered = ((i, as_document(item, i)) for i, item in enumerate(documents))
-        return in_order(results_as_finished(self, numbered, Options(n=n, **options)))
+        return in_order(self._pipeline.results(numbered, Options(n=n, **options)))
 
     def check(
         self, text: str | Document, title: str | None = None, *, field: str | None = None
     ) -> Check:
         """How well `title`, or else a document's own, fits the text."""
         document = as_document(text, 0)
-        return self._pipeline.checker.check(
+        return self._pipeline.model.checker.check(
             document if title is None else replace(document, title=title), field
         )
-
-
-def _revisions(folder: ModelFolder, selector: ModelFolder | None) -> list[str]:
-    """The present one first."""
-    if not selector:
-        return folder.revisions
-    return [digest(*both)[:6] for both in product(folder.revisions, selector.revisions)]
-
-
-def former_revisions(titler: Titler) -> list[str]:
-    """Those that the same built-in models gave it in earlier releases."""
-    return _revisions(titler._folder, titler._selector)[1:]
-
-
-def pipeline_of(titler: Titler) -> Pipeline:
-    return titler._pipeline
-
-
-def results_as_finished(
-    titler: Titler, documents: Iterable[tuple[int, Document]], options: Options
-) -> Iterator[tuple[int, Result]]:
-    """Each numbered document's result as soon as it is ready, which is nearly in order."""
-    return titler._pipeline.results(documents, options)

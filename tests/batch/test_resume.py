@@ -1,4 +1,5 @@
 import json
+import os
 import resource
 import signal
 import subprocess
@@ -69,6 +70,7 @@ def test_a_full_disk_loses_nothing(cli, library, tmp_path, name, room):
         output,
         "-m",
         "lead",
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # The limit would truncate bytecode.
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
     )
     (line,) = process.communicate()[1].splitlines()

@@ -65,7 +65,7 @@ def test_length_is_judged_against_the_field():
     assert "in math" in findings(title, field="Math")["length"]
     assert "length" not in findings(title, field="medicine")
     trial = "We randomised 90 patients with knee pain to taping or placebo in a double-blind trial."
-    assert CHECKER.fields.guess(trial) == "medicine"
+    assert CHECKER.criteria.fields.guess(trial) == "medicine"
 
 
 @given(st.text(max_size=60), st.text(max_size=200))

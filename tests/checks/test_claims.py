@@ -1,9 +1,7 @@
 import pytest
+from scripted import offered, pool, scripted
 
-from titlewright.options import Options
-from titlewright.pipeline.review import Knowledge, Review
-from titlewright.records import Candidate
-from titlewright.text.lang.english.claims import Results
+from titlewright.text.source import Source
 
 AIM = "Background: Taping reduces knee pain in athletes. Tape is sold to reduce knee pain. We tested whether taping reduces knee pain in older adults. "
 NULL_RESULTS = [
@@ -32,7 +30,7 @@ NULL_RESULTS = [
     ],
 )
 def test_a_title_that_claims_what_the_trial_did_not_find(result, title):
-    assert Results(AIM + result).against(title) == result
+    assert Source(AIM + result).contradiction(title) == result
 
 
 @pytest.mark.parametrize("result", NULL_RESULTS)
@@ -47,22 +45,20 @@ def test_a_title_that_claims_what_the_trial_did_not_find(result, title):
     ],
 )
 def test_a_title_that_claims_nothing_false(result, title):
-    assert Results(AIM + result).against(title) is None
+    assert Source(AIM + result).contradiction(title) is None
 
 
 def test_each_outcome_is_judged_by_its_own_result():
-    results = Results(
+    source = Source(
         "Groups were similar in both arms at baseline. Taping improved balance, but did not reduce knee pain."
     )
-    assert results.against("Taping improves balance") is None
-    assert results.against("Taping improves balance but does not reduce knee pain") is None
-    assert results.against("Taping does not improve balance")
-    assert results.against("Taping worsens balance")
-    assert results.against("Taping is effective for knee pain")
+    assert source.contradiction("Taping improves balance") is None
+    assert source.contradiction("Taping improves balance but does not reduce knee pain") is None
+    assert source.contradiction("Taping does not improve balance")
+    assert source.contradiction("Taping worsens balance")
+    assert source.contradiction("Taping is effective for knee pain")
 
 
 def test_a_reversed_title_is_never_suggested():
-    review = Review(AIM + NULL_RESULTS[0], Options(), Knowledge(), "sentence")
     titles = ["Taping reduces knee pain", "Taping for knee pain in older adults"]
-    passed = review.passing([Candidate(title, 0) for title in titles])
-    assert [candidate.title for candidate in passed] == titles[1:]
+    assert offered(scripted(pool(*titles)), AIM + NULL_RESULTS[0]) == titles[1:]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from samples import records, write_jsonl
 from serving import eventually
 
-from titlewright import Document, Titler
+from titlewright import Document, Result, Titler
 from titlewright.cluster.chunks import chunks
 from titlewright.cluster.training import cores_each
 from titlewright.loading.folders import open_model
@@ -38,7 +38,10 @@ def contents(folder):
 
 @given(st.lists(st.integers(0, 50), max_size=300), st.integers(1, 9))
 def test_chunks_hold_every_record_once_and_shrink(lengths, actors):
-    given = [(i, Document(text="x" * n) if n else None) for i, n in enumerate(lengths)]
+    given = [
+        (i, Document(text="x" * n) if n else Result(id="", status="skipped"))
+        for i, n in enumerate(lengths)
+    ]
     found = list(chunks(given, len(given), actors))
     assert sorted(record for chunk in found for record in chunk) == given
     assert list(map(len, found)) == sorted(map(len, found), reverse=True)

@@ -9,7 +9,9 @@ from titlewright import Titler
 from titlewright.checks.form import form_fault
 from titlewright.evaluation.overlap import word_f1
 from titlewright.loading.folders import open_model
-from titlewright.text.words import STOP_WORDS, words
+from titlewright.text.lang.english.rules import ENGLISH
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.words import words
 
 
 def first(model, text, **options):
@@ -79,7 +81,7 @@ def test_readable_titles_obey_the_same_options():
     for suggestion in result.suggestions:
         assert "E. coli" in suggestion.title
         assert len(suggestion.title.split()) <= 7
-        assert not form_fault(suggestion.title)
+        assert not form_fault(suggestion.title, ENGLISH)
 
 
 def test_explain_names_the_words_that_voted(cli):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from titlewright.generators.channel import translation
-from titlewright.generators.channel.generator import Channel
+from titlewright.generators.channel.generator import Channel, Page
 from titlewright.generators.channel.model import ChannelModel
 from titlewright.generators.channel.ngrams import TitleModel
 from titlewright.generators.channel.search import beam_search
@@ -120,7 +120,7 @@ def test_each_variant_maximises_the_papers_equation(divide, distil):
 
     settings = ChannelSettings(divide=divide, distil=distil, copy=0, words=3, beam=500)
     channel = Channel(model, settings)
-    found = next(channel.propose([channel.read(text)], Options())[0])[0].title
+    found = channel.generate(Page(channel.read(text), Options(), "", 0, 1))[0].title
     vocabulary = Votes(text, model, settings).best(50)
     assert len(vocabulary) == 7
     best = max(map(probability, itertools.permutations(vocabulary, 3)))

@@ -1,8 +1,9 @@
 import pytest
 from samples import BEES, FOLDING
 
-from titlewright.text.language import other_language
-from titlewright.text.names import expansion, own_name
+from titlewright.text.acronyms import expansion
+from titlewright.text.lang.detection import other_language
+from titlewright.text.lang.english.naming import own_name
 
 
 @pytest.mark.parametrize(

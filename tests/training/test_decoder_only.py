@@ -6,7 +6,7 @@ from tiny_models import save_base
 
 from titlewright import Titler
 from titlewright.corpus.splits import Pair
-from titlewright.titler import pipeline_of
+from titlewright.pipeline.runner import Pipeline
 from titlewright.training.base import load_base
 from titlewright.training.examples import encode
 from titlewright.training.network import prepare
@@ -36,11 +36,12 @@ def test_a_decoder_only_model_trains_and_runs_as_in_torch(cli, corpus, tmp_path,
     base, recipe = load_base(str(adapted)), Recipe(suffix="\nTitle:")
     prepare(base.model, recipe, base.adapter)
     example = encode(text, Pair("", RECORD["title"], text), base.tokenizer, recipe)
-    passage = pipeline_of(titler).method.read(text)
+    generator = Pipeline.load(titler.name).model.generator
+    passage = generator.read(text)
     assert base.tokenizer.convert_tokens_to_ids(passage.tokens) == example.source
     with torch.no_grad():
         expected = -summed_loss(base.model, [example]).item() / len(example.target)
-    (ours,) = pipeline_of(titler).method._decoder.scores(passage, [RECORD["title"]])
+    (ours,) = generator._decoder.scores(passage, [RECORD["title"]])
     np.testing.assert_allclose(ours, expected, atol=0.03)
 
 

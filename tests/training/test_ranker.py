@@ -77,15 +77,15 @@ def test_a_ranker_learns_from_unseen_pairs_and_picks_better_titles(cli, command,
 
 def test_an_interrupted_run_resumes(cli, command, tmp_path, monkeypatch):
     whole, stopped = tmp_path / "whole", tmp_path / "stopped"
-    propose, calls = NeuralGenerator.propose, iter(range(3))
+    start, calls = NeuralGenerator.start, iter(range(3))
 
     def failing(*arguments):
         if next(calls, None) is None:
             raise KeyboardInterrupt
-        return propose(*arguments)
+        return start(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(NeuralGenerator, "propose", failing)
+        patch.setattr(NeuralGenerator, "start", failing)
         assert "--resume" in cli(*command, stopped).err
     with (stopped / "pools.journal").open("a") as journal:
         journal.write('[7, [["half')

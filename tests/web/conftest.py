@@ -5,19 +5,19 @@ from types import SimpleNamespace
 import pytest
 from serving import serving
 
-from titlewright import Titler
 from titlewright.generators.baselines import Lead
+from titlewright.pipeline.runner import Pipeline
 
 
 @pytest.fixture(scope="package")
-def titlers(tiny_generator):
-    others = {name: Titler.load(name, workers=2) for name in ("channel", "lead")}
-    return {"tiny": Titler.load(tiny_generator, workers=2)} | others
+def pipelines(tiny_generator):
+    others = {name: Pipeline.load(name, workers=2) for name in ("channel", "lead")}
+    return {"tiny": Pipeline.load(tiny_generator, workers=2)} | others
 
 
 @pytest.fixture(scope="package")
-def address(titlers):
-    with serving(titlers) as address:
+def address(pipelines):
+    with serving(pipelines) as address:
         yield address
 
 
@@ -32,13 +32,13 @@ def scratch(tmp_path, monkeypatch):
 @pytest.fixture
 def held(monkeypatch):
     """`lead` waits until `held.go` is set. `held.batches` are those that have reached it."""
-    held, propose = SimpleNamespace(go=threading.Event(), batches=[]), Lead.propose
+    held, start = SimpleNamespace(go=threading.Event(), batches=[]), Lead.start
 
-    def waiting(self, passages, options):
-        held.batches.append(passages)
+    def waiting(self, briefs):
+        held.batches.append([brief.passage for brief in briefs])
         held.go.wait(60)
-        return propose(self, passages, options)
+        return start(self, briefs)
 
-    monkeypatch.setattr(Lead, "propose", waiting)
+    monkeypatch.setattr(Lead, "start", waiting)
     yield held
     held.go.set()

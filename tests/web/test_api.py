@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from samples import BEES, FOLDING, records, write_csv, write_jsonl
 from serving import eventually, serving
 
-from titlewright import Document
+from titlewright import Document, Titler
 from titlewright.checks.evidence import evidence
 from titlewright.options import Options
-from titlewright.titler import pipeline_of
 from titlewright.web.access import Access
 from titlewright.web.dispatch import Dispatcher
 from titlewright.web.uploads import safe_name
@@ -66,23 +65,24 @@ def test_check_read_and_models_answer_as_the_commands_do(cli, address, tmp_path)
     )
 
 
-def test_callers_side_by_side_get_what_they_would_alone(address, titlers):
+def test_callers_side_by_side_get_what_they_would_alone(address, tiny_generator):
     def titles(text):
         return [s["title"] for s in suggest(address, text).json()["suggestions"]]
 
     with ThreadPoolExecutor(12) as pool:
         found = list(pool.map(titles, TEXTS))
-    assert found == [[s.title for s in titlers["tiny"].suggest(t).suggestions] for t in TEXTS]
+    alone = Titler.load(tiny_generator)
+    assert found == [[s.title for s in alone.suggest(t).suggestions] for t in TEXTS]
 
 
-def test_only_waiting_texts_with_equal_options_share_a_batch(titlers, held):
-    pipeline, dispatcher = pipeline_of(titlers["lead"]), Dispatcher(1)
+def test_only_waiting_texts_with_equal_options_share_a_batch(pipelines, held):
+    pipeline, dispatcher = pipelines["lead"], Dispatcher(1)
 
     def submit(number, **constraints):
-        job = pipeline.admit(
-            0, Document(id=str(number), text=TEXTS[number]), Options(**constraints)
+        task = pipeline.prepare(
+            Document(id=str(number), text=TEXTS[number]), Options(**constraints)
         )
-        return dispatcher.submit(pipeline, Options(**constraints), job)
+        return dispatcher.submit(pipeline, Options(**constraints), task)
 
     futures = [submit(0)]
     eventually(lambda: held.batches)
@@ -153,9 +153,9 @@ def test_a_library_comes_back_as_batch_writes_it(cli, address, tmp_path, scratch
     assert not list(scratch.iterdir())
 
 
-def test_libraries_wait_their_turn_and_can_be_stopped(titlers, tmp_path, scratch, held):
+def test_libraries_wait_their_turn_and_can_be_stopped(pipelines, tmp_path, scratch, held):
     library = write_jsonl(tmp_path / "in.jsonl", records(99))
-    with serving(titlers, waiting_libraries=2) as address:
+    with serving(pipelines, waiting_libraries=2) as address:
         url = f"{address}/v1/libraries"
         first, second, third = (upload(url, library, model="lead") for _ in range(3))
         assert (third.status_code, third.headers["retry-after"]) == (503, "5")
@@ -171,9 +171,9 @@ def test_libraries_wait_their_turn_and_can_be_stopped(titlers, tmp_path, scratch
 
 
 @pytest.mark.parametrize("kept_seconds", [0.01, 999])
-def test_a_result_goes_in_time_or_with_the_server(titlers, tmp_path, scratch, kept_seconds):
+def test_a_result_goes_in_time_or_with_the_server(pipelines, tmp_path, scratch, kept_seconds):
     library = write_jsonl(tmp_path / "in.jsonl", records(2))
-    with serving(titlers, kept_seconds=kept_seconds) as address:
+    with serving(pipelines, kept_seconds=kept_seconds) as address:
         key = upload(f"{address}/v1/libraries", library, format="xlsx").json()["id"]
         url = f"{address}/v1/libraries/{key}"
         if kept_seconds < 1:
@@ -199,7 +199,7 @@ def test_a_titles_spans_are_the_title(title):
     assert "".join(span.text for span in evidence(BEES, [title])[0].title) == title
 
 
-def test_schemathesis_finds_nothing(titlers, tmp_path):
+def test_schemathesis_finds_nothing(pipelines, tmp_path):
     # Options can contradict each other, and a file can be unreadable, in ways that no schema says.
     options = ["--checks", "all", "--exclude-checks", "positive_data_acceptance"]
     options += ["--header", "Authorization: Bearer token"]
@@ -210,7 +210,10 @@ def test_schemathesis_finds_nothing(titlers, tmp_path):
         'phases.fuzzing.generation.mode = "positive"\n'
     )
     with serving(
-        {"channel": titlers["channel"]}, Access("token"), kept_libraries=999, waiting_libraries=999
+        {"channel": pipelines["channel"]},
+        Access("token"),
+        kept_libraries=999,
+        waiting_libraries=999,
     ) as url:
         paths = json.loads(requests.get(f"{url}/openapi.json").text)["paths"]
         assert {"/v1/suggest", "/v1/check", "/v1/read", "/v1/models", "/health"} < set(paths)

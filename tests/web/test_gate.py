@@ -11,7 +11,7 @@ import requests
 from samples import BEES, records, write_jsonl
 from serving import eventually, serving
 
-from titlewright import Titler
+from titlewright.checks.checker import Checker
 from titlewright.web.access import Access
 
 TOKEN = "a-token-for-these-tests"
@@ -36,8 +36,8 @@ def test_other_sites_are_kept_out(address, headers, status):
     assert "default-src 'self'" in answer.headers["content-security-policy"]
 
 
-def test_a_token_guards_the_api_but_not_the_page(titlers):
-    with serving(titlers, Access(TOKEN, frozenset({"titles.example"}))) as address:
+def test_a_token_guards_the_api_but_not_the_page(pipelines):
+    with serving(pipelines, Access(TOKEN, frozenset({"titles.example"}))) as address:
 
         def status(path="/v1/models", **headers):
             return requests.get(address + path, headers=headers).status_code
@@ -54,8 +54,8 @@ def test_a_token_guards_the_api_but_not_the_page(titlers):
 
 @pytest.mark.parametrize("path", ["/v1/suggest", "/v1/read", "/v1/libraries"])
 @pytest.mark.parametrize("declared", [True, False])
-def test_a_large_body_is_refused_before_its_end(titlers, path, declared):
-    with serving(titlers, json_bytes=999, manuscript_bytes=999, library_bytes=999) as address:
+def test_a_large_body_is_refused_before_its_end(pipelines, path, declared):
+    with serving(pipelines, json_bytes=999, manuscript_bytes=999, library_bytes=999) as address:
         connection = http.client.HTTPConnection(address.removeprefix("http://"), timeout=60)
         connection.putrequest("POST", path)
         connection.putheader("Content-Type", "multipart/form-data; boundary=b")
@@ -67,14 +67,14 @@ def test_a_large_body_is_refused_before_its_end(titlers, path, declared):
         connection.close()
 
 
-def test_read_refuses_more_than_it_can_give_back(titlers, tmp_path):
+def test_read_refuses_more_than_it_can_give_back(pipelines, tmp_path):
     files = {"file": ("a.jsonl", write_jsonl(tmp_path / "a", records(3)).read_bytes())}
-    with serving(titlers, read_records=2) as address:
+    with serving(pipelines, read_records=2) as address:
         assert requests.post(f"{address}/v1/read", files=files).status_code == 413
 
 
-def test_a_full_queue_says_when_to_come_back(titlers, held):
-    with serving(titlers, queue=1) as address, ThreadPoolExecutor() as pool:
+def test_a_full_queue_says_when_to_come_back(pipelines, held):
+    with serving(pipelines, queue=1) as address, ThreadPoolExecutor() as pool:
 
         def ask():
             return requests.post(f"{address}/v1/suggest", json={"text": BEES, "model": "lead"})
@@ -90,7 +90,7 @@ def test_a_full_queue_says_when_to_come_back(titlers, held):
 
 
 def test_a_fault_is_logged_without_the_text(address, monkeypatch, caplog):
-    monkeypatch.setattr(Titler, "check", lambda self, document, *_, **__: int(document.text))
+    monkeypatch.setattr(Checker, "check", lambda self, document, *_, **__: int(document.text))
     monkeypatch.setattr("titlewright.web.gate.log.handlers", [caplog.handler])
     answer = requests.post(f"{address}/v1/check", json={"text": BEES, "title": "Bees"})
     assert answer.status_code == 500

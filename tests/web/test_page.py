@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from samples import BEES, FOLDING, read_csv, write_csv
 from serving import serving
 
+from titlewright import Titler
 from titlewright.web.access import Access
 
 CHROMIUM = next(
@@ -47,8 +48,8 @@ def drop(page, name, content):
     )
 
 
-def test_by_keyboard_an_author_gets_titles_sees_their_support_and_copies_one(page, titlers):
-    expected = [s.title for s in titlers["channel"].suggest(FOLDING).suggestions]
+def test_by_keyboard_an_author_gets_titles_sees_their_support_and_copies_one(page):
+    expected = [s.title for s in Titler.load("channel").suggest(FOLDING).suggestions]
     expect(page.get_by_text("titles will appear here")).to_be_visible()
     page.get_by_label("Your text").fill(FOLDING)
     page.keyboard.press("Control+Enter")
@@ -65,14 +66,14 @@ def test_by_keyboard_an_author_gets_titles_sees_their_support_and_copies_one(pag
     assert page.locator("#sentences mark").count()
 
 
-def test_the_options_reach_the_model(page, titlers):
+def test_the_options_reach_the_model(page):
     constraints = {
         "max_words": 5,
         "include": ["winter", "strips"],
         "case": "sentence",
         "style": "plain",
     }
-    expected = [s.title for s in titlers["channel"].suggest(BEES, **constraints).suggestions]
+    expected = [s.title for s in Titler.load("channel").suggest(BEES, **constraints).suggestions]
     assert expected
     page.get_by_label("Your text").fill(BEES)
     page.get_by_label("Most words").fill("5")
@@ -144,8 +145,8 @@ def test_a_library_is_followed_across_a_reload_and_downloaded(page, tmp_path, he
     expect(page.get_by_text("Every record keeps its fields")).to_be_visible()
 
 
-def test_the_page_asks_for_a_token_until_it_is_right(page, titlers):
-    with serving(titlers, Access("a-token-for-these-tests")) as address:
+def test_the_page_asks_for_a_token_until_it_is_right(page, pipelines):
+    with serving(pipelines, Access("a-token-for-these-tests")) as address:
         page.goto(address)
         for token, hint in [
             ("wrong", "Whoever runs it"),

@@ -15,10 +15,10 @@ from titlewright.formats.detection import open_library
 from titlewright.formats.folder import input_files
 from titlewright.formats.source import reading
 from titlewright.options import Options
+from titlewright.pipeline.runner import Pipeline
 from titlewright.runtime.digests import digest, file_digest
 from titlewright.runtime.files import exclusively, remove, remove_drafts, replacing
 from titlewright.runtime.progress import Meter
-from titlewright.titler import Titler, former_revisions
 
 log = logging.getLogger(__name__)
 
@@ -36,12 +36,12 @@ class BatchJob:
 #: Told how many records are done, and of how many. It can stop a run by raising.
 Watch = Callable[[int, int], None]
 #: Titles elsewhere the records that aren't done, given how many records there are in all.
-Spread = Callable[[BatchJob, Titler, Done, int], Outcomes]
+Spread = Callable[[BatchJob, Pipeline, Done, int], Outcomes]
 
 
 def run_batch(
     job: BatchJob,
-    load_titler: Callable[[], Titler],
+    load_pipeline: Callable[[], Pipeline],
     *,
     watch: Watch = lambda done, total: None,
     spread: Spread | None = None,
@@ -61,18 +61,18 @@ def run_batch(
             )
         contents = _contents(job.input)
         total = target.survey(job.options.n, fill_missing=job.fill_missing)
-        titler = load_titler()
-        settings = titler.name.partition(":")[2] if "=" in titler.name else ""
-        run = {"input": contents, "options": _choices(job), "model": [titler.revision, settings]}
-        former = [[revision, settings] for revision in former_revisions(titler)]
-        done = journal.resume(run, former) if unfinished else journal.start(run)
+        pipeline = load_pipeline()
+        signature = pipeline.signature(job.options).over(
+            contents, **asdict(job.spec), fill_missing=job.fill_missing
+        )
+        done = journal.resume(signature) if unfinished else journal.start(signature)
         if done:
             log.info("Resuming: %d of %d records are done.", len(done), total)
         if spread:
-            outcomes = spread(job, titler, done, total)
+            outcomes = spread(job, pipeline, done, total)
         else:
             records = pending(library, done, fill_missing=job.fill_missing)
-            outcomes = outcomes_of(titler, records, job.options)
+            outcomes = outcomes_of(pipeline, records, job.options)
         journal.append(_watched(outcomes, len(done), total, watch))
 
         remove_drafts(job.output)
@@ -87,12 +87,6 @@ def run_batch(
 def _contents(path: Path) -> str:
     with reading(path):
         return digest(*map(file_digest, input_files(path)))
-
-
-def _choices(job: BatchJob) -> dict[str, object]:
-    """The options that differ from their defaults, so that new options leave old runs valid."""
-    chosen = asdict(job.options) | asdict(job.spec) | {"fill_missing": job.fill_missing}
-    return {k: list(v) if isinstance(v, tuple) else v for k, v in chosen.items() if v}
 
 
 def _watched(outcomes: Outcomes, done: int, total: int, watch: Watch) -> Outcomes:

@@ -1,15 +1,16 @@
 """The results of an unfinished batch, kept beside its output.
 
-The first line is JSON that names the run. Each further line is one record's outcome, appended
+The first line is the run's signature, as JSON. Each further line is one record's outcome, appended
 when it is ready: `[number, status, note, score, title, …]`.
 """
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from titlewright.errors import InputError
+from titlewright.pipeline.signature import Signature
 from titlewright.runtime.batching import in_order
 from titlewright.runtime.journal import Journal
 
@@ -50,22 +51,23 @@ class BatchJournal:
         self.path = output.with_name(f"{output.name}.journal")
         self._journal = Journal(self.path, FORMAT, _entry)
 
-    def start(self, run: Mapping[str, object]) -> Done:
-        self._journal.start(run)
+    def start(self, signature: Signature) -> Done:
+        self._journal.start(signature.stored())
         return Done()
 
-    def resume(self, run: Mapping[str, object], former_models: Sequence[object]) -> Done:
-        """The records that are done. The run may have begun with one of `former_models`."""
-        saved, done = self._journal.run(), Done()
-        if upgraded := saved.get("model") in former_models:
-            saved["model"] = run["model"]
-        if changed := [key for key, value in run.items() if saved.get(key) != value]:
+    def resume(self, signature: Signature) -> Done:
+        """The records that are done."""
+        stored, done = self._journal.run(), Done()
+        if changed := signature.conflicts(stored):
             raise InputError(
                 f"Can't resume: the {' and the '.join(changed)} changed since the run began. "
                 f"Delete {self.path} to start again."
             )
-        if upgraded:
-            log.warning("The run began with an earlier release's model, whose titles are kept.")
+        if signature.differences(stored):
+            log.warning(
+                "The run began with an earlier release's model or on another device. "
+                "Its titles are kept."
+            )
         for number, _ in self._journal.entries():
             done.add(number)
         return done

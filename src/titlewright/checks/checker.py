@@ -1,26 +1,32 @@
-"""How well a title fits its text: a score, and an editor's findings."""
+"""The one list of checks, as `suggest` and `check` use it, and a title's score."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from titlewright.checks import remarks
-from titlewright.checks.fields import Fields
+from titlewright.checks import advice, form, limits, meaning, support
+from titlewright.checks.base import CheckFunction, Criteria, Remark, Title, title_for
 from titlewright.checks.fit import Fit
-from titlewright.checks.form import form_fault
-from titlewright.checks.support import Support
 from titlewright.errors import UsageError
 from titlewright.records import Check, Document, Finding
 from titlewright.reranking.linear import Linear
-from titlewright.reranking.word_model import READ, WordModel
-from titlewright.text.casing import sentence_case
-from titlewright.text.cleaning import clean, one_line, quieten
-from titlewright.text.lang.english.claims import Results
-from titlewright.text.lexicon import Lexicon
-from titlewright.text.screening import language_note, refusal
-from titlewright.text.spellings import Spellings
+from titlewright.text.cleaning import clean, one_line
+from titlewright.text.screening import language_note, refusal, source_of
+from titlewright.text.source import Source
 from titlewright.text.words import words
 
+# Advice neither drops a title nor warns of it, so `suggest` saves the time that it takes.
+_ADVICE = (advice.key_terms, advice.acronyms, advice.filler, advice.length)
+#: In the order in which their findings are reported.
+CHECKS: Sequence[CheckFunction] = (
+    limits.constraints,
+    meaning.reversal,
+    meaning.design,
+    meaning.negation,
+    support.unsupported,
+    form.form,
+    *_ADVICE,
+)
 MAX_TITLE_CHARACTERS = 1000
 NO_TITLE = "There is no title to check."
 # The log-odds are divided by this, so that good titles don't all round to 1.
@@ -29,73 +35,57 @@ _TEMPERATURE = 3
 _REVERSAL_COST = 9
 
 
+def remarks(
+    source: Source, title: Title, criteria: Criteria, *, with_advice: bool = True
+) -> Iterator[Remark]:
+    for check in CHECKS:
+        if with_advice or check not in _ADVICE:
+            yield from check(source, title, criteria)
+
+
 @dataclass(frozen=True)
 class Checker:
     """`relevance` gives the log-odds that a title is the text's own, not a look-alike's."""
 
-    lexicon: Lexicon
-    word_model: WordModel
+    criteria: Criteria
     relevance: Linear
-    fields: Fields | None = None
     language: str = ""
 
     def check(self, document: Document, field: str | None = None) -> Check:
         """Judge `document.title`. With no `field`, it is guessed from the text."""
-        field = field and self.known_field(field)
+        criteria = replace(self.criteria, field=field and self.known_field(field))
         title = one_line(clean(document.title))
         if refused := refusal(document):
             return Check(id=document.id, title=title, status=refused.status, notes=refused.notes)
-        text = quieten(clean(document.text))
-        if reason := _unusable(title) or language_note(text, self.language):
+        source = source_of(document, self.language)
+        if reason := _unusable(title) or language_note(source.text, self.language):
             notes = [*document.notes, reason]
             return Check(id=document.id, title=title, status="skipped", notes=notes)
-        fit = Fit(text, self.lexicon, self.word_model)
-        findings = list(self._findings(title, text, fit, field))
+        found = remarks(source, title_for(source, title, criteria.lexicon), criteria)
+        findings = [Finding(remark.kind, remark.message) for remark in found]
         is_reversed = any(finding.kind == "reversed" for finding in findings)
         return Check(
             id=document.id,
             title=title,
             status="ok",
-            score=self._score(fit, title, _REVERSAL_COST * is_reversed),
+            score=self.scores(source, [title], _REVERSAL_COST * is_reversed)[0],
             findings=findings,
             notes=list(document.notes),
         )
 
-    def scores(self, text: str, titles: Sequence[str]) -> list[float]:
-        """What `check` would score titles that have passed the review."""
-        fit = Fit(text, self.lexicon, self.word_model)
-        return [self._score(fit, title) for title in titles]
+    def scores(self, source: Source, titles: Sequence[str], cost: float = 0) -> list[float]:
+        """From 0 to 1. `cost` is in log-odds."""
+        fit = Fit(source, self.criteria.lexicon, self.criteria.word_model)
+        odds = ((self.relevance(fit.signals(title)) - cost) / _TEMPERATURE for title in titles)
+        return [round(0.5 + 0.5 * math.tanh(each / 2), 3) for each in odds]
 
     def known_field(self, field: str) -> str:
-        names = {name.lower(): name for name in (self.fields.names if self.fields else [])}
+        fields = self.criteria.fields
+        names = {name.lower(): name for name in (fields.names if fields else [])}
         if field.lower() not in names:
             known = f"it knows {', '.join(names.values())}" if names else "it knows none"
             raise UsageError(f"The model has no field '{field}': {known}.")
         return names[field.lower()]
-
-    def _score(self, fit: Fit, title: str, cost: float = 0) -> float:
-        odds = (self.relevance(fit.signals(title)) - cost) / _TEMPERATURE
-        return round(0.5 + 0.5 * math.tanh(odds / 2), 3)
-
-    def _findings(self, title: str, text: str, fit: Fit, field: str | None) -> Iterator[Finding]:
-        """The gravest first."""
-        support = Support(text, self.lexicon)
-        plain = sentence_case(support.respell(title.rstrip(". ")), Spellings(text))
-        if sentence := Results(text).against(plain):
-            yield Finding("reversed", f"It may reverse the finding. The text says: {sentence}")
-        if invented := support.invented(plain):
-            message = f"The text lacks these names or numbers: {remarks.listed(invented)}."
-            yield Finding("unsupported", message)
-        reported = set(words(" ".join(invented)))
-        if new := [word for word in support.new_words(plain) if word not in reported]:
-            yield Finding("new_words", f"The text doesn't use these words: {remarks.listed(new)}.")
-        yield from remarks.missing_terms(title, text[:READ], fit.probabilities)
-        if fault := form_fault(plain):
-            yield Finding("form", f"The title {fault}.")
-        yield from remarks.undefined_acronyms(title, text, self.lexicon)
-        yield from remarks.filler(title)
-        if self.fields:
-            yield from remarks.length(title, self.fields, field or self.fields.guess(text))
 
 
 def _unusable(title: str) -> str | None:

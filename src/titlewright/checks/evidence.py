@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import partial
 from typing import Literal
 
-from nltk.stem.porter import PorterStemmer
-
 from titlewright.text.cleaning import clean
+from titlewright.text.lang.english.words import STOP_WORDS
 from titlewright.text.sentences import split_sentences
-from titlewright.text.words import STOP_WORDS, WORD, words
+from titlewright.text.stems import WordForms
+from titlewright.text.words import WORD, words
 
 _READ = 200_000
 _SENTENCES = 3
-_stem: Callable[[str], str] = lru_cache(maxsize=1 << 14)(PorterStemmer().stem)
 
 Role = Literal["shared", "new", "plain"]
 
@@ -34,24 +33,35 @@ class Evidence:
     sentences: list[list[Span]]
 
 
+class _Words:
+    """The forms of words that the checks accept. A number or a very short word has only one."""
+
+    def __init__(self, text: str) -> None:
+        self._words = set(words(text)) - STOP_WORDS
+        self._forms = WordForms(self._words)
+
+    def __contains__(self, word: str) -> bool:
+        return word in (self._forms if len(word) > 2 and word.isalpha() else self._words)
+
+
 def evidence(text: str, titles: list[str]) -> list[Evidence]:
     sentences = split_sentences(clean(text[:_READ]))
-    stems = list(map(_stems, sentences))
-    known = set().union(*stems)
-    return [
-        Evidence(
-            list(_spans(title, known, "new")),
-            [
-                list(_spans(sentences[i], _stems(title), "plain"))
-                for i in _covering(stems, _stems(title))
-            ],
-        )
-        for title in titles
-    ]
+    held = list(map(_Words, sentences))
+    found = []
+    for title in titles:
+        content = set(words(title)) - STOP_WORDS
+        shared = [{word for word in content if word in each} for each in held]
+        chosen = [
+            list(_spans(sentences[i], partial(_is_form, shared[i]), "plain"))
+            for i in _covering(shared, content)
+        ]
+        in_text = set().union(*shared)
+        found.append(Evidence(list(_spans(title, in_text.__contains__, "new")), chosen))
+    return found
 
 
-def _stems(text: str) -> set[str]:
-    return {_stem(word) for word in words(text) if word not in STOP_WORDS}
+def _is_form(title_words: set[str], word: str) -> bool:
+    return any(map(_Words(word).__contains__, title_words))
 
 
 def _covering(sentences: list[set[str]], wanted: set[str]) -> list[int]:
@@ -63,11 +73,11 @@ def _covering(sentences: list[set[str]], wanted: set[str]) -> list[int]:
     return sorted(chosen)
 
 
-def _spans(text: str, shared: set[str], otherwise: Role) -> Iterator[Span]:
+def _spans(text: str, is_shared: Callable[[str], bool], otherwise: Role) -> Iterator[Span]:
     end = 0
     for found in WORD.finditer(text):
         word = found.group().lower()
-        role: Role = "shared" if _stem(word) in shared else otherwise
+        role: Role = "shared" if is_shared(word) else otherwise
         if word not in STOP_WORDS and role != "plain":
             if found.start() > end:
                 yield Span(text[end : found.start()], "plain")

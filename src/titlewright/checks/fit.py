@@ -4,30 +4,26 @@ import math
 from itertools import pairwise
 
 from titlewright.reranking.linear import Signals
-from titlewright.reranking.word_model import READ, WordModel
+from titlewright.reranking.word_model import WordModel
+from titlewright.text.lang.english.words import STOP_WORDS
 from titlewright.text.lexicon import Lexicon
-from titlewright.text.words import STOP_WORDS, singular, words
+from titlewright.text.source import Source
+from titlewright.text.stems import stem
+from titlewright.text.words import words
 
 FIT = "fit.npz"
 FIT_SIGNALS = ("supported", "phrases", "expected", "covered", "evidence", "foreign", "most_foreign")
-_STEM = 6
 
 
 class Fit:
     """One text, ready for any number of titles."""
 
-    def __init__(self, text: str, lexicon: Lexicon, word_model: WordModel) -> None:
+    def __init__(self, source: Source, lexicon: Lexicon, word_model: WordModel) -> None:
         self._lexicon = lexicon
-        #: For each content word of the text's start, its probability of being in the title.
-        self.probabilities = {
-            key: probability
-            for key, probability in word_model.probabilities(text[:READ]).items()
-            if key not in STOP_WORDS
-        }
-        stems = [stem(word) for word in words(text) if word not in STOP_WORDS]
+        stems = [stem(word) for word in source.words if word not in STOP_WORDS]
         self._stems, self._pairs = set(stems), set(pairwise(stems))
         self._by_stem: dict[str, float] = {}
-        for key, probability in self.probabilities.items():
+        for key, probability in word_model.content_probabilities(source).items():
             self._by_stem[stem(key)] = max(probability, self._by_stem.get(stem(key), 0))
 
     def signals(self, title: str) -> Signals:
@@ -63,8 +59,3 @@ class Fit:
         """How seldom a title holds this word while its text doesn't, in nats."""
         alone, both = float(self._lexicon.in_title_only[row]), float(self._lexicon.in_both[row])
         return -math.log((alone + 0.3) / (alone + both + 3))
-
-
-def stem(word: str) -> str:
-    """One key for most forms of a lower-case word."""
-    return singular(word)[:_STEM]

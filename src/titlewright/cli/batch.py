@@ -46,7 +46,7 @@ def batch(
     """Title every record of a library, keeping all its fields."""
     from titlewright.batch.job import BatchJob, run_batch
     from titlewright.formats.columns import ColumnSpec
-    from titlewright.titler import Titler
+    from titlewright.pipeline.runner import Pipeline
 
     job = BatchJob(
         input=library,
@@ -58,7 +58,7 @@ def batch(
     )
     with resumable():
         if ray is None:
-            load = partial(Titler.load, model, selector=selector, workers=workers, device=device)
+            load = partial(Pipeline.load, model, selector=selector, workers=workers, device=device)
             counts = run_batch(job, load)
         else:
             with needing("ray"):

@@ -21,12 +21,12 @@ def models(
 ) -> None:
     """List the built-in models and what is cached, or print a model's card."""
     from titlewright.loading.folders import CARD, built_in_names, cache_folder, open_model
-    from titlewright.pipeline.catalogue import summary
+    from titlewright.pipeline.summary import summary
 
     if download is not None:
-        from titlewright.titler import Titler
+        from titlewright.pipeline.runner import Pipeline
 
-        Titler.load(download, workers=1)
+        Pipeline.load(download, workers=1)
         tell(f"'{download}' is ready. On an offline machine, set TITLEWRIGHT_CACHE to a copy of:")
         print(cache_folder())
         return

@@ -38,7 +38,7 @@ def serve(
     import webbrowser
 
     from titlewright.loading.folders import DEFAULT_MODEL
-    from titlewright.titler import Titler
+    from titlewright.pipeline.runner import Pipeline
 
     with needing("web"):
         import python_multipart  # noqa: F401  (FastAPI would ask for it with a traceback)
@@ -49,9 +49,9 @@ def serve(
 
     access = server.access_for(host, hosts or ())
     with server.listen(host, port) as listener:
-        load = partial(Titler.load, workers=workers, selector=selector, device=device)
-        titlers = server.load_titlers(models or [DEFAULT_MODEL], load)
-        app = create_app(titlers, access, Limits(queue=queue))
+        load = partial(Pipeline.load, workers=workers, selector=selector, device=device)
+        pipelines = server.load_pipelines(models or [DEFAULT_MODEL], load)
+        app = create_app(pipelines, access, Limits(queue=queue))
         print(address := server.address_of(listener), flush=True)
         tell("Open that address in a browser. Ctrl-C stops the server.")
         if opens:

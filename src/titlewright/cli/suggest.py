@@ -23,21 +23,24 @@ def suggest(
 ) -> None:
     """Suggest titles for one text or manuscript."""
     from titlewright.formats.tables.cells import to_json
+    from titlewright.pipeline.runner import Pipeline
     from titlewright.runtime.batching import in_order
     from titlewright.text.screening import refusal
-    from titlewright.titler import Titler, results_as_finished
 
     only, documents = inputs.documents(file, text, text_column=text_column)
     alone = only is not None
     if only and output_format == "text" and (refused := refusal(only)):
         raise InputError(refused.notes[-1])  # at once: no model is loaded for this
 
-    titler = Titler.load(model, workers=workers, selector=selector, device=device)
+    pipeline = Pipeline.load(model, workers=workers, selector=selector, device=device)
     titled = False
-    for result in in_order(results_as_finished(titler, enumerate(documents), options)):
+    for result in in_order(pipeline.results(enumerate(documents), options)):
         titled |= result.status == "ok"
         if output_format == "json":
-            print(to_json(result_line(result, titler.name, titler.revision)), flush=True)
+            print(
+                to_json(result_line(result, pipeline.model.name, pipeline.model.revision)),
+                flush=True,
+            )
         if alone and result.status != "ok":
             raise InputError(result.notes[-1])
         if output_format == "text":

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from titlewright.batch.outcomes import Pending
+from titlewright.records import Document
 
 _SMALLEST, _LARGEST = 4, 256
 # So many chunks are cut from one run of records, after sorting it by length.
@@ -24,8 +25,8 @@ def chunks(records: Iterable[Pending], left: int, actors: int) -> Iterator[list[
 def _runs(records: Iterable[Pending]) -> Iterator[list[Pending]]:
     run: list[Pending] = []
     characters = 0
-    for number, document in records:
-        run.append((number, document and replace(document, fields={})))
+    for number, record in records:
+        run.append((number, replace(record, fields={}) if isinstance(record, Document) else record))
         characters += _length(run[-1])
         if len(run) == _SORTED * _LARGEST or characters > _SORTED_CHARACTERS:
             yield run
@@ -34,4 +35,4 @@ def _runs(records: Iterable[Pending]) -> Iterator[list[Pending]]:
 
 
 def _length(record: Pending) -> int:
-    return len(record[1].text) if record[1] else 0
+    return len(record[1].text) if isinstance(record[1], Document) else 0

@@ -24,8 +24,8 @@ from titlewright.errors import ModelError, TitlewrightError
 from titlewright.formats.detection import open_library
 from titlewright.loading.folders import BUILT_IN, open_model
 from titlewright.options import Options
+from titlewright.pipeline.runner import Pipeline
 from titlewright.runtime.cores import Device
-from titlewright.titler import Titler, pipeline_of
 
 _FRUITLESS_ROUNDS = 3
 
@@ -44,15 +44,15 @@ class Titling:
         """The model is loaded here too, so that a wrong one is refused before Ray starts."""
         with ExitStack() as stack:
 
-            def load() -> Titler:
-                titler = Titler.load(self.model, selector=self.selector, workers=self.actors)
+            def load() -> Pipeline:
+                pipeline = Pipeline.load(self.model, selector=self.selector, workers=self.actors)
                 stack.enter_context(connected(address))
                 capacities(self.device)
-                return titler
+                return pipeline
 
             return run_batch(job, load, spread=self._outcomes)
 
-    def _outcomes(self, job: BatchJob, titler: Titler, done: Done, total: int) -> Outcomes:
+    def _outcomes(self, job: BatchJob, pipeline: Pipeline, done: Done, total: int) -> Outcomes:
         """After a worker is lost, a new round takes what is left to the nodes that are left.
 
         Ray's own retries would wait for ever for a lost node's cores.
@@ -60,7 +60,7 @@ class Titling:
         job, fruitless = replace(job, input=job.input.absolute()), 0
         while (before := len(done)) < total:
             try:
-                for number, outcome in self._round(job, titler.revision, done, total):
+                for number, outcome in self._round(job, pipeline.model.revision, done, total):
                     if number not in done:
                         done.add(number)
                         yield number, outcome
@@ -80,7 +80,7 @@ class Titling:
         log.info("Titling on Ray, with %d actor%s.", actors, "s" * (actors > 1))
         _configure()
         model, selector = _anywhere(self.model), self.selector and _anywhere(self.selector)
-        load = partial(Titler.load, model, workers=1, selector=selector, device=self.device)
+        load = partial(Pipeline.load, model, workers=1, selector=selector, device=self.device)
         titled = (
             ray.data.from_items([0])
             .map_batches(
@@ -142,15 +142,17 @@ def _read(_: object, job: BatchJob, done: bytes, left: int, actors: int) -> Iter
 
 
 class _Actor:
-    def __init__(self, load: Callable[[], Titler], revision: str, options: Options) -> None:
+    def __init__(self, load: Callable[[], Pipeline], revision: str, options: Options) -> None:
         self._load, self._revision, self._options = load, revision, options
 
     @cached_property
-    def _titler(self) -> Titler:
-        if (titler := self._load()).revision != self._revision:
-            raise ModelError(f"'{titler.name}' has other files than on the machine that calls.")
-        pipeline_of(titler).method.try_padding()  # A chunk has few texts of equal length.
-        return titler
+    def _pipeline(self) -> Pipeline:
+        if (pipeline := self._load()).model.revision != self._revision:
+            raise ModelError(
+                f"'{pipeline.model.name}' has other files than on the machine that calls."
+            )
+        pipeline.allow_padding()  # A chunk has few texts of equal length.
+        return pipeline
 
     def __call__(self, block: Any) -> Iterator[Any]:
         for content in _unpacked(block):
@@ -160,6 +162,6 @@ class _Actor:
 
     def _titled(self, chunk: list[Pending]) -> object:
         try:
-            return list(outcomes_of(self._titler, chunk, self._options))
+            return list(outcomes_of(self._pipeline, chunk, self._options))
         except TitlewrightError as error:
             return type(error)(f"On the node {ray.util.get_node_ip_address()}: {error}")

@@ -10,8 +10,9 @@ from titlewright.errors import OutputError
 from titlewright.loading.folders import CARD, MANIFEST, Manifest
 from titlewright.options import Case
 from titlewright.runtime.files import make_folder, replacing
-from titlewright.text.language import other_language
-from titlewright.text.words import STOP_WORDS, words
+from titlewright.text.lang.detection import other_language
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.words import words
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,8 @@ from titlewright.loading.settings import (
     revision_of,
 )
 from titlewright.loading.weights import fetch
-from titlewright.text.words import STOP_WORDS, words
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.words import words
 
 _EMBEDDER_TOKENS = 256
 

@@ -8,7 +8,8 @@ from functools import lru_cache
 from nltk.stem.porter import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
 
-from titlewright.text.words import STOP_WORDS, words
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.words import words
 
 ROUGE = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 

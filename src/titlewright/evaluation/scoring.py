@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from titlewright.checks.support import Support
+from titlewright.checks.support import invented
 from titlewright.corpus.cards import is_english
 from titlewright.corpus.splits import Pair
 from titlewright.evaluation.bertscore import BERTSCORE, BertScore, greedy_match
@@ -14,7 +14,7 @@ from titlewright.runtime.arrays import Array
 from titlewright.runtime.progress import Meter
 from titlewright.text.casing import sentence_case
 from titlewright.text.lexicon import Lexicon
-from titlewright.text.spellings import Spellings
+from titlewright.text.source import Source
 from titlewright.text.words import count_words
 
 #: Each metric's values, in the order of the documents.
@@ -32,7 +32,7 @@ def score_titles(
     rows: list[list[dict[str, float]]] = [[] for _ in runs]
     with Meter("Scoring", len(pairs), "documents") as meter:
         for place, pair in enumerate(pairs):
-            support, spellings = Support(pair.text, lexicon), Spellings(pair.text)
+            source = Source(pair.text, "en" if lexicon else "")
             for titles, found in zip(runs, rows, strict=True):
                 title = titles[place]
                 found.append(
@@ -40,7 +40,9 @@ def score_titles(
                         **rouge.score(title, pair.title),
                         "word_f1": word_f1(title, pair.title),
                         "words": count_words(title),
-                        "invented": bool(support.invented(sentence_case(title, spellings))),
+                        "invented": bool(
+                            invented(source, sentence_case(title, source.spellings), lexicon)
+                        ),
                     }
                 )
             meter.advance()

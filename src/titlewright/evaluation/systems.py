@@ -18,12 +18,12 @@ from titlewright.formats.output import TITLE
 from titlewright.formats.source import SourceFile
 from titlewright.loading.folders import ModelFolder, built_in_names, open_model
 from titlewright.options import Options
+from titlewright.pipeline.runner import Pipeline
 from titlewright.records import Document
 from titlewright.runtime.cores import Device
 from titlewright.runtime.digests import file_digest
 from titlewright.runtime.progress import Meter
 from titlewright.text.cleaning import one_line
-from titlewright.titler import Titler, results_as_finished
 
 _LABELLED = re.compile(r"(\w[\w .+-]*)=(.+)")
 _TITLE_COLUMNS = (TITLE, "prediction", "generated_title", "title")
@@ -64,12 +64,12 @@ def run_model(
     workers: int | None,
     device: Device,
 ) -> SystemRun:
-    titler = Titler.load(folder.name, workers=workers, device=device)
+    pipeline = Pipeline.load(folder.name, workers=workers, device=device)
     titles = [""] * len(pairs)
     documents = enumerate(Document(id=pair.id, text=pair.text) for pair in pairs)
     start = time.perf_counter()
     with Meter(folder.name, len(pairs), "documents") as meter:
-        for number, result in results_as_finished(titler, documents, options):
+        for number, result in pipeline.results(documents, options):
             titles[number] = result.suggestions[0].title if result.suggestions else ""
             meter.advance()
     run = SystemRun(f"{folder.name}@{folder.revision}", titles, time.perf_counter() - start)

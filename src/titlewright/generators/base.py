@@ -1,25 +1,40 @@
-"""The one protocol behind every way of proposing titles."""
+"""The interface of a generator: briefs in, scored candidates out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Generic, TypeVar
 
 from titlewright.options import Case, Options
 from titlewright.records import Candidate, Explanation
 from titlewright.text.sentences import split_sentences
+from titlewright.text.source import Source
 
-# Pools of candidates for one text. The first pool never depends on `Options.n`; the others
-# are made only when asked for.
-Pools = Iterator[list[Candidate]]
+#: The candidates for one brief.
+Pool = list[Candidate]
+#: Work on a brief that has begun. A call waits for its pool.
+Started = Callable[[], Pool]
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """The part of a text that a method reads."""
+    """The part of a text that a generator reads."""
 
     text: str
-    tokens: Sequence[str] = ()
+    tokens: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What to read, and what titles to write. A generator's own subclass may say how to search."""
+
+    passage: Passage
+    options: Options
+
+
+_Brief = TypeVar("_Brief", bound=Brief)
 
 
 def first_characters(text: str, limit: int) -> Passage:
@@ -30,14 +45,42 @@ def first_characters(text: str, limit: int) -> Passage:
     return Passage(kept, notes=(f"The text was shortened to its first {len(kept):,} characters.",))
 
 
-class Generator(ABC):
-    """Text in, scored candidates out."""
+class Generator(ABC, Generic[_Brief]):
+    """`plan` and `generate` must be written. The rest suits a generator that makes no batches."""
 
     #: Whether the work happens outside Python's lock, so that more workers make it faster.
     parallel = False
     #: Baselines are never checked, ranked or styled.
     baseline = False
     case: Case = "title"
+
+    def read(self, text: str) -> Passage:
+        return Passage(text)
+
+    def condense(self, source: Source, probabilities: Mapping[str, float]) -> Passage:
+        """What `Options.fast` reads, given each word's probability of being in the title."""
+        return self.read(source.text)
+
+    @abstractmethod
+    def plan(
+        self, source: Source, passage: Passage, options: Options, pools: Sequence[Pool]
+    ) -> Iterator[_Brief]:
+        """The briefs to try, in turn. The next is asked for only while too few titles have passed.
+
+        By then, `pools` holds the pool of each earlier brief. The first brief must not depend on
+        `Options.n`, so that the first title doesn't.
+        """
+
+    @abstractmethod
+    def generate(self, brief: _Brief) -> Pool: ...
+
+    def start(self, briefs: Sequence[_Brief]) -> list[Started]:
+        """Begin the same step of several texts' plans. No text's pool depends on the others."""
+        return [partial(self.generate, brief) for brief in briefs]
+
+    def foreseen(self, options: Options) -> int:
+        """How many of a plan's first briefs are always needed, and depend on no pool."""
+        return 1
 
     def batch_key(self, passage: Passage) -> int:
         """Passages with one key may share a batch. Padding can change int8 output."""
@@ -47,21 +90,10 @@ class Generator(ABC):
         """How many passages of this length to take at once: a kill loses the batch in hand."""
         return 32
 
-    def read(self, text: str) -> Passage:
-        return Passage(text)
-
-    def condense(self, passage: Passage, probabilities: Mapping[str, float]) -> Passage:
-        """What `Options.fast` reads of a passage, given each word's title probability."""
-        return passage
-
     def try_padding(self) -> None:
         """Find out, in a few seconds, whether `batch_key` may allow padding on this machine."""
         return
 
-    @abstractmethod
-    def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
-        """The pools for each passage, the same whatever passages stand beside it."""
-
     def explain(self, passage: Passage, title: str) -> Explanation | None:
-        """Why the method chose these words, if it can tell."""
+        """Why the generator chose these words, if it can tell."""
         return None

@@ -2,18 +2,20 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from titlewright.generators.base import Generator, Passage, Pools
+from titlewright.generators.base import Brief, Generator, Passage, Pool
 from titlewright.options import Options
 from titlewright.records import Candidate
+from titlewright.text.lang.english.words import STOP_WORDS
 from titlewright.text.lexicon import Lexicon
 from titlewright.text.sentences import first_sentence
-from titlewright.text.words import STOP_WORDS, cased_words, count_words, join_words
+from titlewright.text.source import Source
+from titlewright.text.words import cased_words, count_words, join_words
 
 _LONGEST = 200
 
@@ -28,14 +30,19 @@ class BaselineSettings:
             raise ValueError(f"words is from 0 to {_LONGEST}")
 
 
-class _Baseline(Generator):
+class _Baseline(Generator[Brief]):
     baseline = True
 
     def __init__(self, settings: BaselineSettings) -> None:
         self._words = settings.words
 
-    def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
-        return [iter([[Candidate(self.title(p.text, options), 1.0)]]) for p in passages]
+    def plan(
+        self, source: Source, passage: Passage, options: Options, pools: Sequence[Pool]
+    ) -> Iterator[Brief]:
+        yield Brief(passage, options)
+
+    def generate(self, brief: Brief) -> Pool:
+        return [Candidate(self.title(brief.passage.text, brief.options), 1.0)]
 
     @abstractmethod
     def title(self, text: str, options: Options) -> str: ...

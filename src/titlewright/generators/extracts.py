@@ -6,7 +6,10 @@ from itertools import groupby
 
 from titlewright.options import Options
 from titlewright.records import Candidate
-from titlewright.text.words import STOP_WORDS, content_words
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.lang.rules import Language
+from titlewright.text.source import Source
+from titlewright.text.words import content_words
 
 WARNING = "Extracted from the text, because no generated title passed the checks."
 _LONGEST = 4
@@ -14,9 +17,9 @@ _PHRASES = 30
 _READ = 20_000
 
 
-def key_phrases(text: str, options: Options) -> list[Candidate]:
+def key_phrases(source: Source, options: Options) -> list[Candidate]:
     """The text's most repeated runs of content words, each beside the terms to include."""
-    text = text[:_READ]
+    text = source.head.text[:_READ]
     counts = Counter(content_words(text))
     scores: dict[str, float] = {}
     for clause in re.split(r"[,;:()\[\]，；：。]|[.?!](?:\s|$)", text):
@@ -31,7 +34,7 @@ def key_phrases(text: str, options: Options) -> list[Candidate]:
     fitting = {
         title: score
         for phrase, score in ({"": 0.0} | scores).items()
-        if (title := head + _listed([*options.missing(head + phrase), phrase]))
+        if (title := head + _listed([*options.missing(head + phrase), phrase], source.language))
         and not options.unmet(title)
     }
     best = sorted(fitting, key=lambda title: -fitting[title])[:_PHRASES]
@@ -39,6 +42,6 @@ def key_phrases(text: str, options: Options) -> list[Candidate]:
     return [Candidate(title, -rank / 100, (WARNING,)) for rank, title in enumerate(best + tight)]
 
 
-def _listed(parts: list[str]) -> str:
+def _listed(parts: list[str], language: Language) -> str:
     *others, last = [part for part in parts if part] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)}{language.conjunction}{last}" if others else last

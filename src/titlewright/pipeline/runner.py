@@ -1,148 +1,121 @@
-"""The way a document takes: text, candidates, checks, ranking, styling, suggestions."""
+"""A loaded model at work on batches and threads: the interface of every shell."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from functools import partial
+from itertools import islice
+from typing import Self
 
-from titlewright.checks.checker import Checker
-from titlewright.generators.base import Passage, Pools
-from titlewright.generators.extracts import key_phrases
-from titlewright.loading.folders import SELECTOR_MODEL, ModelFolder, open_model
+from titlewright.generators.base import Brief, Pool, Started
+from titlewright.loading.folders import DEFAULT_MODEL, open_model
 from titlewright.options import Options
-from titlewright.pipeline.catalogue import load_arranger, load_checker, load_model
-from titlewright.pipeline.review import RawReview, Review
-from titlewright.pipeline.tasks import Task, admitted, staged
-from titlewright.records import Candidate, Document, Result, Suggestion
-from titlewright.reranking.variety import choose
-from titlewright.runtime.cores import Hardware
+from titlewright.pipeline.catalogue import Model
+from titlewright.pipeline.signature import Signature, signature_of
+from titlewright.pipeline.tasks import Numbered, Task, staged
+from titlewright.pipeline.way import prepare, raw_titles_for, titles_for
+from titlewright.records import Document, Result
+from titlewright.runtime.cores import Device, hardware
 from titlewright.runtime.workers import WorkerPool
-
-if TYPE_CHECKING:
-    from titlewright.selection.arranger import Arranger
 
 # How many texts' sentences the selector batches together.
 _ARRANGED = 32
 
 
 class Pipeline:
-    def __init__(
-        self, folder: ModelFolder, hardware: Hardware, selector: ModelFolder | None
-    ) -> None:
-        self.folder, self.hardware = folder, hardware
-        self.method, self._knowledge = load_model(folder, hardware)
-        self._own_arranger = load_arranger(folder, selector, hardware)
+    """A stream of documents goes to `results`. A server, which forms its own batches, calls
+    `prepare`, and then `title` on tasks with one `batch_key`.
+    """
 
-    @cached_property
-    def checker(self) -> Checker:
-        return load_checker(self.folder, self._knowledge.lexicon, self._knowledge.word_model)
+    def __init__(self, model: Model) -> None:
+        self.model = model
 
-    @cached_property
-    def _built_in_arranger(self) -> "Arranger | None":
-        return load_arranger(self.folder, open_model(SELECTOR_MODEL), self.hardware)
+    @classmethod
+    def load(
+        cls,
+        model: str | os.PathLike[str] = DEFAULT_MODEL,
+        *,
+        workers: int | None = None,
+        selector: str | os.PathLike[str] | None = None,
+        device: Device = "cpu",
+    ) -> Self:
+        machine, folder = hardware(workers, device), open_model(model)
+        return cls(Model(folder, machine, None if selector is None else open_model(selector)))
 
-    @property
-    def selects(self) -> bool:
-        """Whether it was loaded with a selector."""
-        return self._own_arranger is not None
+    def signature(self, options: Options) -> Signature:
+        return signature_of(self.model, options)
 
-    def warm_up(self) -> None:
-        """Do now what would slow a server's first answers, or its later ones."""
-        _ = self.checker
-        self.method.try_padding()
-
-    def _arranger(self, options: Options) -> "Arranger | None":
-        return self._own_arranger or (self._built_in_arranger if options.sentences else None)
+    def allow_padding(self) -> None:
+        """For a caller with few texts of equal length. It takes a few seconds."""
+        self.model.generator.try_padding()
 
     def results(
-        self, documents: Iterable[tuple[int, Document]], options: Options
+        self, records: Iterable[tuple[int, Document | Result]], options: Options
     ) -> Iterator[tuple[int, Result]]:
-        """The caller's thread reads documents while the workers title earlier ones."""
-        method, key, arranger = self.method, self._batch_key, self._arranger(options)
-        tasks: Iterator[Task] = (self.admit(*numbered, options) for numbered in documents)
-        with WorkerPool(self.hardware.workers if method.parallel or arranger else 1) as workers:
-            if arranger and options.fast:  # so that arranged texts of equal length can meet
-                tasks = staged(
-                    workers, partial(self._arranged, options), tasks, lambda _: _ARRANGED
-                )
-                size = partial(method.batch_size, options)
-                tasks = staged(workers, partial(self._titled, options), tasks, size, key)
-            else:
-                size = partial(self.batch_size, options)
-                tasks = staged(workers, partial(self.title, options), tasks, size, key)
-            for task in tasks:
-                assert task.result
-                yield task.number, task.result
+        """Each numbered document's result as soon as it is ready, which is nearly in order.
 
-    def admit(self, number: int, document: Document, options: Options) -> Task:
-        """The quick steps. With `fast`, the method reads less of a text than the review does."""
-        task = admitted(number, document, self.folder.manifest.language, raw=options.raw)
-        if task.result or self._arranger(options):
-            return task
-        passage = self.method.read(task.text)
-        task = task._replace(passage=passage, read=passage.text)
-        if options.fast and (word_model := self._knowledge.word_model):
-            short = self.method.condense(passage, word_model.probabilities(passage.text))
-            return task._replace(passage=replace(short, notes=passage.notes))
-        return task
+        A record that is a result already is passed on. The caller's thread reads and prepares
+        documents while the workers title earlier ones.
+        """
+        generator, arranges = self.model.generator, bool(self.model.arranger(options))
+        stream: Iterator[Numbered] = (
+            (number, self.prepare(record, options) if isinstance(record, Document) else record)
+            for number, record in records
+        )
+        count = self.model.hardware.workers if generator.parallel or arranges else 1
+        with WorkerPool(count) as workers:
+            stage, size = self.title, self.batch_size
+            if arranges and options.fast:  # Two stages, so that passages of equal length can meet.
+                stream = staged(
+                    workers, partial(self._arranged, options), stream, lambda _: _ARRANGED
+                )
+                stage, size = self._titled, generator.batch_size
+            stream = staged(
+                workers, partial(stage, options), stream, partial(size, options), self.batch_key
+            )
+            for number, result in stream:
+                assert isinstance(result, Result)
+                yield number, result
+
+    def prepare(self, document: Document, options: Options) -> Task | Result:
+        return prepare(document, self.model, options)
+
+    def batch_key(self, task: Task) -> int:
+        return self.model.generator.batch_key(task.passage)
 
     def batch_size(self, options: Options, tokens: int) -> int:
-        """For `title`. Scoring orders is so slow that a text waits for no others."""
-        return 1 if self._arranger(options) else self.method.batch_size(options, tokens)
+        """Scoring orders is so slow that an ordered model's text waits for no others."""
+        return (
+            1 if self.model.arranger(options) else self.model.generator.batch_size(options, tokens)
+        )
 
-    def title(self, options: Options, batch: list[Task]) -> list[Task]:
-        """The slow steps, for admitted jobs that may share a batch."""
-        arranged = self._arranged(options, batch) if self._arranger(options) else batch
+    def title(self, options: Options, batch: Sequence[Task]) -> list[Result]:
+        arranged = self._arranged(options, batch) if self.model.arranger(options) else batch
         return self._titled(options, arranged)
 
-    def _batch_key(self, task: Task) -> int:
-        return self.method.batch_key(task.passage)
-
-    def _arranged(self, options: Options, batch: list[Task]) -> list[Task]:
-        arranger, tasks = self._arranger(options), []
+    def _arranged(self, options: Options, batch: Sequence[Task]) -> list[Task]:
+        """The tasks, each with the passage that the selector and the order scorer make."""
+        arranger, tasks = self.model.arranger(options), []
         assert arranger
-        arranged = arranger.arrange([task.text for task in batch], options)
+        arranged = arranger.arrange([task.source.text for task in batch], options)
         for task, found in zip(batch, arranged, strict=True):
-            passage = self.method.read(found.text)
-            passage = replace(passage, notes=found.notes + passage.notes)
-            read = " ".join(sentence.text for sentence in found.sentences)
-            tasks.append(task._replace(passage=passage, read=read, sentences=found.sentences))
+            passage = self.model.generator.read(found.text)
+            source = replace(task.source, read=" ".join(each.text for each in found.sentences))
+            notes = task.notes + found.notes + passage.notes
+            tasks.append(Task(task.id, notes, source, passage, found.sentences))
         return tasks
 
-    def _titled(self, options: Options, batch: list[Task]) -> list[Task]:
-        proposed = self.method.propose([task.passage for task in batch], options)
-        return [
-            task._replace(result=self._result(task, pools, options))
-            for task, pools in zip(batch, proposed, strict=True)
-        ]
+    def _titled(self, options: Options, batch: Sequence[Task]) -> list[Result]:
+        """The briefs that every text will need are started together, before any is waited for."""
+        generator = self.model.generator
+        started: dict[Brief, Started] = {}
+        plans = (generator.plan(task.source, task.passage, options, []) for task in batch)
+        for briefs in zip(
+            *(islice(plan, generator.foreseen(options)) for plan in plans), strict=True
+        ):
+            started.update(zip(briefs, generator.start(briefs), strict=True))
+        way = raw_titles_for if options.raw or generator.baseline else titles_for
+        return [way(task, self.model, options, partial(self._generate, started)) for task in batch]
 
-    def _result(self, task: Task, pools: Pools, options: Options) -> Result:
-        text, notes = task.read, [*task.document.notes, *task.passage.notes]
-        if unchecked := options.raw or self.method.baseline:
-            review = RawReview(text, options)
-            chosen = next(filter(None, map(review.passing, pools)), [])[: options.n]
-        else:
-            review = Review(text, options, self._knowledge, self.method.case)
-            chosen = choose(pools, review, options.n)
-            chosen = chosen or review.passing(key_phrases(text, options))[:1]
-        if not chosen:
-            return Result(id=task.document.id, status="failed", notes=[*notes, review.verdict()])
-        suggestions = [self._suggestion(task.passage, candidate, options) for candidate in chosen]
-        if not unchecked:
-            fits = self.checker.scores(task.text, [candidate.title for candidate in chosen])
-            suggestions = [replace(s, fit=fit) for s, fit in zip(suggestions, fits, strict=True)]
-        return Result(
-            id=task.document.id,
-            status="ok",
-            suggestions=suggestions,
-            notes=notes,
-            sentences=task.sentences if options.explain else None,
-        )
-
-    def _suggestion(self, passage: Passage, candidate: Candidate, options: Options) -> Suggestion:
-        return Suggestion(
-            title=candidate.title,
-            score=round(candidate.score, 4),
-            warnings=list(candidate.warnings),
-            explanation=self.method.explain(passage, candidate.title) if options.explain else None,
-        )
+    def _generate(self, started: Mapping[Brief, Started], brief: Brief) -> Pool:
+        return started[brief]() if brief in started else self.model.generator.generate(brief)

@@ -3,43 +3,29 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from titlewright.generators.base import Pools
-from titlewright.pipeline.review import RawReview
 from titlewright.records import Candidate
-from titlewright.reranking.naming import leads_with
-from titlewright.text.words import content_words
+from titlewright.text.words import content_words, words
 
 # How much of its score a title loses for sharing all its words with one already chosen.
 _LIKENESS_COST = 0.25
 
 
-def choose(pools: Pools, review: RawReview, n: int) -> list[Candidate]:
-    """Up to `n` titles. The first is the best of the first pool that has any, whatever `n`."""
-    reviewed = map(review.passing, pools)
-    pool = next(filter(None, reviewed), [])
-    if not pool or n == 1:
-        return pool[:1]
-    for further in reviewed:
-        pool += further
-        if len(chosen := _varied(pool, n, review.name)) == n:
-            return chosen
-    return _varied(pool, n, review.name)
-
-
-def _varied(pool: list[Candidate], n: int, name: str | None) -> list[Candidate]:
+def diversify(pool: list[Candidate], n: int, name: str | None) -> list[Candidate]:
     """The first of `pool`, then at each step the best that is least like those chosen.
 
     Titles with the same content words count as one. If none leads with `name` by the last
     step, that step takes one that does.
     """
+    if not pool or n == 1:
+        return pool[:1]
     by_content: dict[frozenset[str], Candidate] = {}
     for candidate in [pool[0], *sorted(pool[1:], key=lambda candidate: -candidate.score)]:
         by_content.setdefault(frozenset(content_words(candidate.title)), candidate)
     first, *left = by_content
     taken, chosen = [first], [by_content[first]]
     while left and len(chosen) < n:
-        if name and len(chosen) == n - 1 and not any(leads_with(c.title, name) for c in chosen):
-            left = [c for c in left if leads_with(by_content[c].title, name)] or left
+        if name and len(chosen) == n - 1 and not any(_leads_with(c.title, name) for c in chosen):
+            left = [c for c in left if _leads_with(by_content[c].title, name)] or left
         best = max(left, key=lambda c: by_content[c].score - _LIKENESS_COST * _likeness(c, taken))
         left.remove(best)
         taken.append(best)
@@ -51,3 +37,7 @@ def _varied(pool: list[Candidate], n: int, name: str | None) -> list[Candidate]:
 def _likeness(content: frozenset[str], others: Iterable[frozenset[str]]) -> float:
     """The greatest share of `content` that another title holds too."""
     return max(len(content & other) for other in others) / max(1, len(content))
+
+
+def _leads_with(title: str, name: str) -> bool:
+    return words(title)[: len(words(name))] == words(name)

@@ -2,24 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Set
-from functools import lru_cache
+from collections.abc import Mapping, Sequence, Set
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from titlewright.runtime.arrays import Array, load_arrays, save_arrays
+from titlewright.text.lang.english.words import STOP_WORDS, singular
 from titlewright.text.lexicon import Lexicon
-from titlewright.text.sentences import split_sentences
+from titlewright.text.source import Source
 from titlewright.text.spellings import is_coined
-from titlewright.text.words import STOP_WORDS, WORD, cased_words, singular, words
+from titlewright.text.words import WORD, cased_words, words
 
 WORD_MODEL = "words.npz"
 #: The model learnt from this many characters of each text.
 READ = 4000
-_REMEMBERED = 512
 _CUE = re.compile(
     r"\b(?:we (?:propose|present|introduce|study|investigate|develop|report|describe)"
     r"|this (?:paper|work|study|article|note|trial)|here,? we|aim|purpose|objective)",
@@ -29,14 +29,14 @@ _CONCLUSION = re.compile(r"\b(?:conclu|we (?:show|prove|find|demonstrate)|sugges
 
 
 def word_features(
-    text: str, lexicon: Lexicon, own_title: Set[str] | None = None
+    sentences: Sequence[str], lexicon: Lexicon, own_title: Set[str] | None = None
 ) -> tuple[list[str], Array]:
     """The text's distinct words in the singular, and a row of features for each.
 
     For a record that the lexicon counted, pass its title's singular words as `own_title`: the
     record is taken out of the counts, or its answer would leak into its features.
     """
-    cased, places = _tokens_with_places(text)
+    cased, places = _tokens_with_places(sentences)
     lower = [word.lower() for word in cased]
     keys = list(map(singular, lower))
     number = {key: i for i, key in enumerate(dict.fromkeys(keys))}
@@ -81,11 +81,11 @@ def word_features(
     return list(number), features
 
 
-def _tokens_with_places(text: str) -> tuple[list[str], Array]:
+def _tokens_with_places(sentences: Sequence[str]) -> tuple[list[str], Array]:
     """Each word, and [7, tokens] measures of where in the argument it stands."""
     tokens: list[str] = []
     places = []
-    sentences, cues = split_sentences(text), 0
+    cues = 0
     for number, sentence in enumerate(sentences):
         cue = _CUE.search(sentence)
         cues += cue is not None
@@ -124,13 +124,23 @@ class WordModel:
         self._hidden = weights["hidden"], weights["hidden_bias"]
         self._output = weights["output"], weights["output_bias"]
         self.title_length = float(weights["title_length"])
-        #: For each singular word of a text, its probability of being in the title.
-        self.probabilities = lru_cache(_REMEMBERED)(self._probabilities)
+        self._known: WeakKeyDictionary[Source, Mapping[str, float]] = WeakKeyDictionary()
 
-    def _probabilities(self, text: str) -> Mapping[str, float]:
-        if not WORD.search(text):  # as in the start of a text that opens with a long rule
+    def probabilities(self, source: Source) -> Mapping[str, float]:
+        """For each singular word of a text, its probability of being in the title."""
+        if source not in self._known:
+            self._known[source] = self._predicted(source)
+        return self._known[source]
+
+    def content_probabilities(self, source: Source) -> Mapping[str, float]:
+        """Those of the content words, in as much of a text as the model learnt from."""
+        found = self.probabilities(source.part(source.text[:READ]))
+        return {key: probability for key, probability in found.items() if key not in STOP_WORDS}
+
+    def _predicted(self, source: Source) -> Mapping[str, float]:
+        if not WORD.search(source.text):  # as in the start of a text that opens with a long rule
             return {}
-        keys, features = word_features(text, self._lexicon)
+        keys, features = word_features(source.sentences, self._lexicon)
         hidden = np.maximum(np.einsum("wf,fh->wh", features, self._hidden[0]) + self._hidden[1], 0)
         logits = np.einsum("wh,h->w", hidden, self._output[0]) + self._output[1]
         return dict(zip(keys, (0.5 + 0.5 * np.tanh(logits / 2)).tolist(), strict=True))

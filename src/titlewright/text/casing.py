@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from titlewright.text.lang.english.words import ARTICLES, CONJUNCTIONS, PREPOSITIONS, STOP_WORDS
 from titlewright.text.spellings import Spellings, is_coined
-from titlewright.text.words import ARTICLES, CONJUNCTIONS, MATHS, PREPOSITIONS, STOP_WORDS, WORD
+from titlewright.text.words import MATHS, WORD
 
 _MINOR = ARTICLES | CONJUNCTIONS | {word for word in PREPOSITIONS if len(word) <= 4}
 _PARTICLES = frozenset("de del della der den di du la le van von et al".split())

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from titlewright.runtime.arrays import Array, load_arrays, pack_words, save_arrays, unpack_words
-from titlewright.text.words import cased_words, singular, words
+from titlewright.text.lang.english.words import singular
+from titlewright.text.words import cased_words, words
 
 LEXICON = "lexicon.npz"
 # A word is ordinary, and no name, if this share of its uses is in lower case.

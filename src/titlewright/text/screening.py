@@ -1,7 +1,9 @@
-"""The texts that no model is asked to title."""
+"""From a document to its source, unless it is one that no model is asked to title."""
 
 from titlewright.records import Document, Result, Status
-from titlewright.text.language import other_language
+from titlewright.text.cleaning import clean, quieten
+from titlewright.text.lang.detection import other_language
+from titlewright.text.source import Source
 from titlewright.text.words import words
 
 MAX_CHARACTERS = 1_000_000
@@ -24,6 +26,10 @@ def refusal(document: Document) -> Result | None:
     else:
         return None
     return Result(id=document.id, status=status, notes=[*document.notes, note])
+
+
+def source_of(document: Document, language: str, asked: tuple[str, ...] = ()) -> Source:
+    return Source(quieten(clean(document.text)), language, asked)
 
 
 def language_note(text: str, language: str) -> str | None:

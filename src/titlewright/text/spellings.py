@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 
+from titlewright.text.lang.english.words import STOP_WORDS, singular
 from titlewright.text.sentences import split_sentences
-from titlewright.text.words import MATHS, STOP_WORDS, cased_words, singular
+from titlewright.text.words import MATHS, cased_words
 
 # "MAIN RESULTS:" is a label of a structured abstract, not an acronym.
 _LABEL = re.compile(r"^[A-Z][A-Z ,&/()-]{2,40}:")
@@ -26,13 +28,15 @@ def _key(word: str) -> str:
 class Spellings:
     """The spellings in one text. A capital that opens a sentence is no evidence."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, sentences: Sequence[str] = ()) -> None:
+        """Pass the text's `sentences` if they are known."""
         self.species = set(_ABBREVIATED_SPECIES.findall(text)) - STOP_WORDS
         #: Names that stay in lower case even where they open a sentence.
         self.small_names: set[str] = set()
         self._forms: dict[str, Counter[str]] = defaultdict(Counter)
         self._capital: dict[object, bool] = {}
-        sentences = split_sentences(_REGISTRY.sub("", MATHS.sub("X", text)))
+        if (prose := _REGISTRY.sub("", MATHS.sub("X", text))) != text or not sentences:
+            sentences = split_sentences(prose)
         for sentence in sentences:
             for clause in _LABEL.sub("", sentence).split(": "):
                 self._add(cased_words(clause))

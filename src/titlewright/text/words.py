@@ -1,10 +1,12 @@
-"""What counts as a word, and which words carry no content."""
+"""What counts as a word."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 import regex
+
+from titlewright.text.lang.english.words import STOP_WORDS, singular
 
 _IDEOGRAPH = r"\p{Han}\p{Hiragana}\p{Katakana}"
 IDEOGRAPH = regex.compile(rf"[{_IDEOGRAPH}]")
@@ -13,30 +15,6 @@ _SPACE_AT_IDEOGRAPH = regex.compile(rf"(?<=[{_IDEOGRAPH}]) | (?=[{_IDEOGRAPH}])"
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 # "$3 to $5" is money: maths has no space inside its signs, and no digit after them.
 MATHS = re.compile(r"(?<!\\)\$(?=\S)[^$]*(?<=[^\s\\])\$(?!\d)")
-
-ARTICLES = frozenset("a an the".split())
-CONJUNCTIONS = frozenset("and or but nor versus vs".split())
-PREPOSITIONS = frozenset(
-    """about above across after against along among around as at before behind below between
-    beyond by despite during for from in into near of on onto over per through throughout to
-    toward towards under upon via with within without""".split()
-)
-AUXILIARIES = frozenset(
-    """am is are was were be been being do does did has have had can could may might must
-    shall should will would""".split()
-)
-STOP_WORDS = (
-    ARTICLES
-    | CONJUNCTIONS
-    | PREPOSITIONS
-    | AUXILIARIES
-    | frozenset(
-        """i we you he she it they us them him its our their his her your my this that these
-        those there here which who whom whose what when where why how whether if than then so
-        such also both each either not no s t very more most some any all only while because
-        however thus therefore""".split()
-    )
-)
 
 
 def cased_words(text: str) -> list[str]:
@@ -69,18 +47,6 @@ def term_pattern(term: str) -> "regex.Pattern[str]":
 
 def has_term(text: str, term: str) -> bool:
     return term_pattern(term).search(text) is not None
-
-
-@lru_cache(maxsize=1 << 16)
-def singular(word: str) -> str:
-    """A lower-case word without its plural ending; a key for matching, not for showing."""
-    if len(word) > 4 and word.endswith("ies"):
-        return word[:-3] + "y"
-    if word.endswith(("sses", "ches", "shes", "xes")):
-        return word[:-2]
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        return word[:-1]
-    return word
 
 
 def content_words(text: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import astuple
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,26 +16,27 @@ from titlewright.runtime.digests import digest
 from titlewright.runtime.journal import Journal
 from titlewright.runtime.progress import Meter
 from titlewright.runtime.workers import WorkerPool
+from titlewright.text.source import Source
 
 POOLS = "pools.journal"
 _FORMAT = 1
 
-Pool = tuple[Passage, list[Candidate]]
+FirstPool = tuple[Passage, list[Candidate]]
 
 log = logging.getLogger(__name__)
 
 
 def first_pools(
-    method: Generator,
+    generator: Generator[Any],
     pairs: Sequence[Pair],
     journal: Path,
     *,
     model: str,
     workers: int,
     raw: bool = False,
-) -> list[Pool]:
+) -> list[FirstPool]:
     """`model` names the generator and its settings, so that a journal is never another's."""
-    passages, options = [method.read(pair.text) for pair in pairs], Options(raw=raw)
+    passages, options = [generator.read(pair.text) for pair in pairs], Options(raw=raw)
     kept, run = Journal(journal, _FORMAT, _entry), {"run": digest(model, *(p.text for p in pairs))}
     if not (journal.exists() and journal.stat().st_size):
         kept.start(run)
@@ -46,11 +46,15 @@ def first_pools(
         log.info("Resuming after %d texts.", len(done))
 
     def work(batch: list[int]) -> list[tuple[int, list[tuple[object, ...]]]]:
-        proposed = method.propose([passages[i] for i in batch], options)
-        return [(i, list(map(astuple, next(p)))) for i, p in zip(batch, proposed, strict=True)]
+        plans = (generator.plan(Source(pairs[i].text), passages[i], options, []) for i in batch)
+        started = generator.start([next(plan) for plan in plans])
+        return [
+            (i, [(c.title, c.score, c.warnings, c.origin) for c in pool()])
+            for i, pool in zip(batch, started, strict=True)
+        ]
 
     left = (i for i in range(len(pairs)) if i not in done)
-    size = partial(method.batch_size, options)
+    size = partial(generator.batch_size, options)
     batches = like_batches(left, lambda i: len(passages[i].tokens), size)
     with (
         Meter("Generating", len(pairs), "texts", len(done)) as meter,

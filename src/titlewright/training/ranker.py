@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from titlewright.checks.base import Criteria
 from titlewright.checks.fields import Fields
 from titlewright.checks.fit import FIT, FIT_SIGNALS, Fit
 from titlewright.corpus.cards import has_work_left, publish
@@ -19,13 +20,15 @@ from titlewright.evaluation.overlap import Rouge
 from titlewright.loading.folders import CARD, MANIFEST, ModelFolder
 from titlewright.loading.settings import GeneratorSettings
 from titlewright.options import Options
-from titlewright.pipeline.catalogue import load_model
-from titlewright.pipeline.review import Knowledge, Review
+from titlewright.pipeline.catalogue import Model
+from titlewright.pipeline.checking import Refusals, check
+from titlewright.pipeline.expansion import expand
 from titlewright.reranking.linear import Linear, Signals
-from titlewright.reranking.signals import RANKER, SIGNALS
+from titlewright.reranking.signals import RANKER, SIGNALS, signals_of
 from titlewright.runtime.cores import Hardware
 from titlewright.runtime.files import exclusively, make_folder, remove, writing
-from titlewright.training.pools import POOLS, Pool, first_pools
+from titlewright.text.source import Source
+from titlewright.training.pools import POOLS, FirstPool, first_pools
 from titlewright.training.regression import Group, fit_logistic, fit_ranking
 
 _LEAST_PAIRS = 20
@@ -49,17 +52,19 @@ def train_ranker(
     with exclusively(folder / ".lock", folder):
         if not has_work_left(folder / POOLS, resume=resume):
             return
-        method, knowledge = load_model(base, Hardware(workers))
-        assert knowledge.lexicon
-        pools = first_pools(method, pairs, folder / POOLS, model=identity(base), workers=workers)
-        fields = Fields.fit([(p.group, p.title, p.text) for p in everything], knowledge.lexicon)
-        groups = [group for _, group in graded(pairs, pools, knowledge) if len(group[0]) > 1]
+        model = Model(base, Hardware(workers))
+        pools = first_pools(
+            model.generator, pairs, folder / POOLS, model=identity(base), workers=workers
+        )
+        criteria = model.checker.criteria
+        fields = Fields.fit([(p.group, p.title, p.text) for p in everything], criteria.lexicon)
+        groups = [group for _, group in graded(pairs, pools, model) if len(group[0]) > 1]
         if not groups:
             raise ModelError(f"'{base.name}' wrote too few usable titles to learn a ranker from.")
 
         _copy_model(base, folder)
         fit_ranking(groups, SIGNALS).save(folder / RANKER)
-        _fit_relevance(pairs, knowledge).save(folder / FIT)
+        _fit_relevance(pairs, criteria).save(folder / FIT)
         fields.save(folder)
         _publish(base, folder, corpus, pairs)
         remove(folder / POOLS)
@@ -83,28 +88,32 @@ def identity(base: ModelFolder) -> str:
 
 
 def graded(
-    pairs: Sequence[Pair], pools: Sequence[Pool], knowledge: Knowledge
+    pairs: Sequence[Pair], pools: Sequence[FirstPool], model: Model
 ) -> list[tuple[list[str], Group]]:
     """For each text, the titles that pass the checks, their signals and their gains.
 
     A title's gain is three parts ROUGE-1 to one part ROUGE-2, against the author's.
     """
-    rouge = Rouge(names=("rouge1", "rouge2"))
+    rouge, criteria = Rouge(names=("rouge1", "rouge2")), model.checker.criteria
     found: list[tuple[list[str], Group]] = []
     for pair, (passage, pool) in zip(pairs, pools, strict=True):
-        described = dict(Review(passage.text, Options(), knowledge, "sentence").described(pool))
+        source = Source(pair.text, model.language, read=passage.text)
+        name = source.head.name if model.offers_names else None
+        expanded = expand(source, pool, Options(), name, criteria.lexicon)
+        passed = check(source, expanded, criteria, Refusals())
+        signals = signals_of(source, passed, pool, criteria.word_model)
+        described = {c.title: row for c, row in zip(passed, signals, strict=True)}
         scores = (rouge.score(title, pair.title) for title in described)
         gains = [0.75 * score["rouge1"] + 0.25 * score["rouge2"] for score in scores]
         found.append((list(described), (list(described.values()), gains)))
     return found
 
 
-def _fit_relevance(pairs: Sequence[Pair], knowledge: Knowledge) -> Linear:
-    assert knowledge.lexicon and knowledge.word_model
+def _fit_relevance(pairs: Sequence[Pair], criteria: Criteria) -> Linear:
     own: list[Signals] = []
     others: list[Signals] = []
     for pair, other in zip(pairs, lookalikes(pairs), strict=True):
-        fit = Fit(pair.text, knowledge.lexicon, knowledge.word_model)
+        fit = Fit(Source(pair.text), criteria.lexicon, criteria.word_model)
         own.append(fit.signals(pair.title))
         others.append(fit.signals(other))
     return fit_logistic(own, others, FIT_SIGNALS)

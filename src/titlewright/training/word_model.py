@@ -9,8 +9,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from titlewright.corpus.splits import Pair
 from titlewright.reranking.word_model import READ, WordModel, word_features
 from titlewright.runtime.arrays import Array
+from titlewright.text.lang.english.words import singular
 from titlewright.text.lexicon import Lexicon
-from titlewright.text.words import singular, words
+from titlewright.text.sentences import split_sentences
+from titlewright.text.words import words
 
 _HIDDEN, _BATCH, _EPOCHS, _LEAST_STEPS = 96, 512, 3, 200
 
@@ -51,7 +53,7 @@ def _examples(pairs: Sequence[Pair], lexicon: Lexicon) -> tuple[Array, Array]:
     rows, labels = [], []
     for pair in pairs:
         title = set(map(singular, words(pair.title)))
-        keys, features = word_features(pair.text[:READ], lexicon, own_title=title)
+        keys, features = word_features(split_sentences(pair.text[:READ]), lexicon, own_title=title)
         rows.append(features)
         labels += [key in title for key in keys]
     return np.concatenate(rows), np.array(labels, np.float32)

@@ -12,9 +12,10 @@ from fastapi.responses import FileResponse
 from titlewright.checks.evidence import Evidence, evidence
 from titlewright.errors import UsageError
 from titlewright.formats import reading
-from titlewright.pipeline.catalogue import summary
+from titlewright.pipeline.runner import Pipeline
+from titlewright.pipeline.summary import summary
+from titlewright.pipeline.tasks import Task
 from titlewright.records import Check, Document, result_line
-from titlewright.titler import Titler, pipeline_of
 from titlewright.web import schemas
 from titlewright.web.dispatch import Dispatcher
 from titlewright.web.gate import Answer
@@ -44,19 +45,19 @@ router = APIRouter(prefix="/v1", responses=_documented(_PROBLEMS))
 
 @dataclass(frozen=True)
 class Service:
-    titlers: Mapping[str, Titler]
+    pipelines: Mapping[str, Pipeline]
     limits: Limits
     dispatcher: Dispatcher
     libraries: Libraries
 
-    def model(self, name: str | None, sentences: int | None = None) -> tuple[str, Titler]:
+    def model(self, name: str | None, sentences: int | None = None) -> tuple[str, Pipeline]:
         """A request loads nothing: neither a model, nor a selector for one."""
-        name = next(iter(self.titlers)) if name is None else name
-        if name not in self.titlers:
-            raise UsageError(f"The model must be one of these: {', '.join(self.titlers)}.")
-        if sentences and not pipeline_of(self.titlers[name]).selects:
+        name = next(iter(self.pipelines)) if name is None else name
+        if name not in self.pipelines:
+            raise UsageError(f"The model must be one of these: {', '.join(self.pipelines)}.")
+        if sentences and not self.pipelines[name].model.selects:
             raise UsageError(f"'{name}' was loaded with no selector, so it can't choose sentences.")
-        return name, self.titlers[name]
+        return name, self.pipelines[name]
 
 
 async def _service(request: Request) -> Service:
@@ -70,21 +71,20 @@ Served = Annotated[Service, Depends(_service)]
 @router.post("/suggest", response_model=schemas.Suggestions)
 async def suggest(request: schemas.SuggestRequest, service: Served) -> Answer:
     """Titles for a text, as `suggest --format json` gives them."""
-    name, titler = service.model(request.model, request.options().sentences)
-    pipeline, options = pipeline_of(titler), request.options()
-    document = Document(id=request.id, text=request.text)
-    job = await run_in_threadpool(pipeline.admit, 0, document, options)
-    result = job.result or await asyncio.wrap_future(
-        service.dispatcher.submit(pipeline, options, job)
-    )
-    return Answer(result_line(result, name, titler.revision))
+    name, pipeline = service.model(request.model, request.options().sentences)
+    options, document = request.options(), Document(id=request.id, text=request.text)
+    result = await run_in_threadpool(pipeline.prepare, document, options)
+    if isinstance(result, Task):
+        result = await asyncio.wrap_future(service.dispatcher.submit(pipeline, options, result))
+    return Answer(result_line(result, name, pipeline.model.revision))
 
 
 @router.post("/check", response_model=Check)
 def check(request: schemas.CheckRequest, service: Served) -> Answer:
     """How well a title fits a text, as `check --format json` says it."""
-    titler, document = service.model(request.model)[1], Document(id=request.id, text=request.text)
-    return Answer(asdict(titler.check(document, request.title, field=request.field)))
+    checker = service.model(request.model)[1].model.checker
+    document = Document(id=request.id, title=request.title, text=request.text)
+    return Answer(asdict(checker.check(document, request.field)))
 
 
 @router.post("/support", response_model=list[Evidence])
@@ -121,8 +121,8 @@ def models(service: Served) -> Answer:
     """The models that the operator loaded, the default first."""
     return Answer(
         [
-            summary(pipeline_of(titler).folder) | {"name": name, "revision": titler.revision}
-            for name, titler in service.titlers.items()
+            summary(pipeline.model.folder) | {"name": name, "revision": pipeline.model.revision}
+            for name, pipeline in service.pipelines.items()
         ]
     )
 
@@ -132,8 +132,8 @@ def start_library(
     request: Annotated[schemas.LibraryRequest, _FORM], service: Served
 ) -> schemas.LibraryState:
     """Start to title every record of a file, as `batch` does."""
-    titler = service.model(request.model, request.options().sentences)[1]
-    return service.libraries.start(request.file, titler, request)
+    pipeline = service.model(request.model, request.options().sentences)[1]
+    return service.libraries.start(request.file, pipeline, request)
 
 
 @router.get("/libraries/{key}", responses=_UNKNOWN)

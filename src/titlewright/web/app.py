@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from titlewright import __version__
 from titlewright.errors import InputError, ModelError, TitlewrightError, UsageError
-from titlewright.titler import Titler, pipeline_of
+from titlewright.pipeline.runner import Pipeline
 from titlewright.web.access import Access
 from titlewright.web.api import Service, router
 from titlewright.web.dispatch import Dispatcher
@@ -25,9 +25,9 @@ _PAGE = Path(__file__).parent / "page"
 _STATUS = {InputError: 422, UsageError: 422, ModelError: 502}
 
 
-def create_app(titlers: Mapping[str, Titler], access: Access, limits: Limits) -> FastAPI:
-    workers = max(pipeline_of(titler).hardware.workers for titler in titlers.values())
-    service = Service(titlers, limits, Dispatcher(workers), Libraries(limits))
+def create_app(pipelines: Mapping[str, Pipeline], access: Access, limits: Limits) -> FastAPI:
+    workers = max(pipeline.model.hardware.workers for pipeline in pipelines.values())
+    service = Service(pipelines, limits, Dispatcher(workers), Libraries(limits))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

@@ -31,8 +31,7 @@ class Dispatcher:
         self._waiting: list[_Ticket] = []
 
     def submit(self, pipeline: Pipeline, options: Options, task: Task) -> Future[Result]:
-        """`job` is one that `pipeline` has admitted, and that has no result yet."""
-        ticket = _Ticket(pipeline, options, pipeline.method.batch_key(task.passage), task)
+        ticket = _Ticket(pipeline, options, pipeline.batch_key(task), task)
         with self._lock:
             self._waiting.append(ticket)
         self._pool.submit(self._serve)
@@ -46,18 +45,18 @@ class Dispatcher:
             return
         stage = partial(batch[0].pipeline.title, batch[0].options)
         try:
-            tasks = guarded(stage, [ticket.task for ticket in batch])
+            results = guarded(stage, [ticket.task for ticket in batch])
         except Exception as error:
             for ticket in batch:
                 ticket.future.set_exception(error)
             return
-        for ticket, task in zip(batch, tasks, strict=True):
-            assert task.result
-            ticket.future.set_result(task.result)
+        for ticket, result in zip(batch, results, strict=True):
+            assert isinstance(result, Result)
+            ticket.future.set_result(result)
 
     def _take(self) -> list[_Ticket]:
         with self._lock:
-            if not self._waiting:  # It left in an earlier one's batch.
+            if not self._waiting:  # This call's ticket left in an earlier batch.
                 return []
             first = self._waiting[0]
             size = first.pipeline.batch_size(first.options, first.key)

@@ -13,7 +13,7 @@ from titlewright.errors import TitlewrightError
 from titlewright.formats.columns import ColumnSpec
 from titlewright.formats.detection import open_library
 from titlewright.formats.writing import own_suffix, plan_output
-from titlewright.titler import Titler
+from titlewright.pipeline.runner import Pipeline
 from titlewright.web.gate import log_fault
 from titlewright.web.limits import Limits, busy
 from titlewright.web.schemas import LibraryRequest, LibraryState
@@ -43,7 +43,7 @@ class Libraries:
         self._limits, self._pool, self._lock = limits, ThreadPoolExecutor(1), threading.Lock()
         self._entries: dict[str, LibraryEntry] = {}
 
-    def start(self, sent: UploadFile, titler: Titler, request: LibraryRequest) -> LibraryState:
+    def start(self, sent: UploadFile, pipeline: Pipeline, request: LibraryRequest) -> LibraryState:
         """Whatever the first records show to be wrong is refused at once."""
         upload = Upload(sent)
         try:
@@ -55,7 +55,7 @@ class Libraries:
             if isinstance(error, TitlewrightError):
                 raise type(error)(upload.told(error)) from error
             raise
-        self._pool.submit(self._run, entry, titler)
+        self._pool.submit(self._run, entry, pipeline)
         return state
 
     def find(self, key: str) -> LibraryEntry:
@@ -86,12 +86,12 @@ class Libraries:
                 raise busy("libraries")
             self._entries[entry.state.id] = entry
 
-    def _run(self, entry: LibraryEntry, titler: Titler) -> None:
+    def _run(self, entry: LibraryEntry, pipeline: Pipeline) -> None:
         with self._lock:
             if entry.deleted.is_set():
                 return
             entry.state.state = "running"
-        error = _failure(entry, titler)
+        error = _failure(entry, pipeline)
         with self._lock:
             entry.job.input.unlink(missing_ok=True)
             if error or entry.deleted.is_set():
@@ -114,10 +114,10 @@ def _job(path: Path, request: LibraryRequest) -> BatchJob:
     return BatchJob(input=path, output=output, options=options, spec=spec, fill_missing=fills)
 
 
-def _failure(entry: LibraryEntry, titler: Titler) -> str:
+def _failure(entry: LibraryEntry, pipeline: Pipeline) -> str:
     """Run the batch, and say what stopped it, if anything did."""
     try:
-        entry.state.counts = dict(run_batch(entry.job, lambda: titler, watch=entry.advance))
+        entry.state.counts = dict(run_batch(entry.job, lambda: pipeline, watch=entry.advance))
     except (TitlewrightError, CancelledError) as error:
         return entry.upload.told(error) or "It was stopped."
     except Exception as error:

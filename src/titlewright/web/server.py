@@ -10,7 +10,7 @@ from fastapi import FastAPI
 
 from titlewright.errors import OutputError, UsageError
 from titlewright.loading.folders import BUILT_IN, ModelFolder, open_model
-from titlewright.titler import Titler, pipeline_of
+from titlewright.pipeline.runner import Pipeline
 from titlewright.web.access import TOKEN, Access, is_loopback
 
 _SHORTEST_TOKEN = 16
@@ -45,16 +45,17 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def load_titlers(models: Sequence[str], load: Callable[[str], Titler]) -> dict[str, Titler]:
+def load_pipelines(models: Sequence[str], load: Callable[[str], Pipeline]) -> dict[str, Pipeline]:
     """Under names that show no path or endpoint, and with nothing left to load on first use."""
     names = [_public_name(open_model(model)) for model in models]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two models would both be called '{repeated[0]}'.")
-    titlers = dict(zip(names, map(load, models), strict=True))
-    for name, titler in titlers.items():
-        pipeline_of(titler).warm_up()
-        log.info("Loaded %s, revision %s.", name, titler.revision)
-    return titlers
+    pipelines = dict(zip(names, map(load, models), strict=True))
+    for name, pipeline in pipelines.items():
+        _ = pipeline.model.checker
+        pipeline.allow_padding()
+        log.info("Loaded %s, revision %s.", name, pipeline.model.revision)
+    return pipelines
 
 
 def _public_name(folder: ModelFolder) -> str:

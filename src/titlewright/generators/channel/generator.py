@@ -5,11 +5,13 @@ P(T|D) ∝ [P(T) / Π P(tw)^divide] · Π_tw Σ_dw P(tw|dw) · g(dw, D)
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
-from titlewright.generators.base import Generator, Passage, Pools, first_characters
+from titlewright.generators.base import Brief, Generator, Passage, Pool, first_characters
 from titlewright.generators.channel.model import ChannelModel
 from titlewright.generators.channel.search import Step, beam_search
 from titlewright.generators.channel.settings import ChannelSettings
@@ -17,7 +19,9 @@ from titlewright.generators.channel.votes import Votes
 from titlewright.options import Options
 from titlewright.records import Candidate, Explanation
 from titlewright.runtime.arrays import Array
-from titlewright.text.words import STOP_WORDS, join_words, words
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.source import Source
+from titlewright.text.words import join_words, words
 
 _FUNCTION_WORDS = 12
 _LONGEST, _RARE_LENGTH = 30, 0.2
@@ -25,6 +29,7 @@ _KEPT_A_LENGTH = 6
 _LENGTH_WEIGHT = 0.5
 _PHRASE_SHARE = 0.5
 _READ = 50_000
+_REMEMBERED = 8
 
 
 def word_order(following: Array, unigram: Array, divide: float) -> Array:
@@ -33,9 +38,19 @@ def word_order(following: Array, unigram: Array, divide: float) -> Array:
     return score
 
 
-class Channel(Generator):
+@dataclass(frozen=True)
+class Page(Brief):
+    """Some of the titles that begin with `opening`, by their rank."""
+
+    opening: str
+    first: int
+    size: int
+
+
+class Channel(Generator[Page]):
     def __init__(self, model: ChannelModel, settings: ChannelSettings) -> None:
         self.model, self.settings = model, settings
+        self._searched = lru_cache(_REMEMBERED)(self._search)  # The pages of a plan share one.
         self.case = "title" if settings.case == "title" else "sentence"
         self.baseline = bool(settings.words)  # the protocol's titles are not phrases to check
         self._titles = model.bare if settings.words else model.readable
@@ -52,25 +67,38 @@ class Channel(Generator):
     def read(self, text: str) -> Passage:
         return first_characters(text, _READ)
 
-    def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
-        return [self._pools(passage.text, options) for passage in passages]
+    def plan(
+        self, source: Source, passage: Passage, options: Options, pools: Sequence[Pool]
+    ) -> Iterator[Page]:
+        """A search's titles a few at a time, so that only those needed are spelt and checked."""
+        start = options.start_with or ""
+        openings = [start]
+        if terms := options.missing(start):
+            openings += [f"{start} {gap.join(terms)}" for gap in (source.language.conjunction, " ")]
+        for opening in dict.fromkeys(map(str.strip, openings)):
+            first, size = 0, _KEPT_A_LENGTH
+            while not first or len(pools[-1]) == size // 2:
+                yield Page(passage, options, opening, first, size)
+                first, size = first + size, 2 * size
+
+    def generate(self, brief: Page) -> Pool:
+        text, opening = brief.passage.text, brief.opening
+        votes, found = self._searched(text, brief.options, opening)
+        lower = text.lower()
+        return [
+            Candidate(join_words([opening, self._spelt(title, votes, lower)]).strip(), score)
+            for score, title in found[brief.first :][: brief.size]
+        ]
 
     def explain(self, passage: Passage, title: str) -> Explanation:
         votes = Votes(passage.text, self.model, self.settings)
         return {word: {} if word in STOP_WORDS else votes.shares(word) for word in words(title)}
 
-    def _pools(self, text: str, options: Options) -> Pools:
-        votes = Votes(text, self.model, self.settings)
-        start = options.start_with or ""
-        terms = options.missing(start)
-        openings = (f"{start} {joined}" for joined in ("", " and ".join(terms), " ".join(terms)))
-        for opening in dict.fromkeys(map(str.strip, openings)):
-            yield from _in_pools(self._search(text, votes, options, opening))
-
     def _search(
-        self, text: str, votes: Votes, options: Options, opening: str
-    ) -> Iterator[Candidate]:
-        """Titles that begin with `opening`, best first."""
+        self, text: str, options: Options, opening: str
+    ) -> tuple[Votes, list[tuple[float, list[str]]]]:
+        """The text's votes; and the score and further words of each title, best first."""
+        votes = Votes(text, self.model, self.settings)
         settings, given = self.settings, words(opening)
         commands = () if settings.words else re.findall(r"\\([a-z]+)", text)
         best = votes.best(settings.candidates)
@@ -86,10 +114,9 @@ class Channel(Generator):
             longest=settings.words or min(free, options.max_words or free),
             opening=[choices.index(word) for word in given],
         )
-        lower = text.lower()
-        for score, path in sorted(self._ended(beams, len(given)), key=lambda found: -found[0]):
-            title = self._spelt([choices[i] for i in path[len(given) :]], votes, lower)
-            yield Candidate(join_words([opening, title]).strip(), float(score))
+        ended = sorted(self._ended(beams, len(given)), key=lambda found: -found[0])
+        spelt = np.array(choices, object)
+        return votes, [(float(score), spelt[path[len(given) :]].tolist()) for score, path in ended]
 
     def _ended(
         self, beams: Iterator[tuple[Array, Array]], given: int
@@ -154,11 +181,3 @@ def _own_bigrams(text: str, choices: Sequence[str]) -> Array:
                 if right in place:
                     counts[place[left], place[right]] += 1
     return counts / totals[:, None]
-
-
-def _in_pools(candidates: Iterator[Candidate]) -> Pools:
-    """A few at a time, so that only as many are spelt and checked as are needed."""
-    size = _KEPT_A_LENGTH
-    while pool := list(islice(candidates, size)):
-        yield pool
-        size *= 2

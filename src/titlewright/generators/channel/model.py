@@ -15,8 +15,9 @@ from titlewright.errors import InputError
 from titlewright.generators.channel.ngrams import TitleModel
 from titlewright.generators.channel.translation import fit_translation
 from titlewright.runtime.arrays import Array, load_arrays, save_arrays
+from titlewright.text.lang.english.words import STOP_WORDS
 from titlewright.text.lexicon import Lexicon
-from titlewright.text.words import STOP_WORDS, words
+from titlewright.text.words import words
 
 CHANNEL = "channel.npz"
 EM_ROUNDS = 5

@@ -8,7 +8,8 @@ import numpy as np
 from titlewright.generators.channel.model import ChannelModel
 from titlewright.generators.channel.settings import ChannelSettings
 from titlewright.runtime.arrays import Array
-from titlewright.text.words import STOP_WORDS, words
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.words import words
 
 _VOTERS = 3
 

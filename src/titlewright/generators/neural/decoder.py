@@ -54,7 +54,7 @@ class Decoder:
         self._prefix, self._longest = settings.prefix.split(), settings.title_tokens
         if on_gpu:
             try:  # CUDA's libraries are loaded only when they are first needed.
-                self.scores(Passage("", self._tokens("a text")), ["a title"])
+                self.scores(Passage("", tuple(self._tokens("a text"))), ["a title"])
             except RuntimeError as error:
                 raise _gpu_failure(error) from error
 
@@ -83,18 +83,21 @@ class Decoder:
         }
         return self._start(passages, forced, budget, common | decoding)
 
-    def alternatives(self, passages: Sequence[Passage], options: Options, n: int) -> list[Search]:
-        """Start searches for `n` titles that each open with another word."""
-        # Their mean would leave the first token out, so they give the sum.
+    def alternatives(self, passage: Passage, options: Options, n: int) -> Search:
+        """Start a search for `n` titles that each open with another word.
+
+        CTranslate2 makes these one passage at a time, so a batch would gain nothing.
+        """
+        # CTranslate2 omits the first token from an alternative's mean score, so ask for the sum.
         return self.search(
-            passages,
+            [passage],
             options,
             beam=1,
             tokens=_ALTERNATIVE_TOKENS,
             num_hypotheses=n,
             return_alternatives=True,
             length_penalty=0,
-        )
+        )[0]
 
     def candidates(self, search: Search, origin: str, *, cut_too: bool = False) -> list[Candidate]:
         """The titles that ended within the budget, scored by their mean log-probability a token."""

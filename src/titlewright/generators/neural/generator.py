@@ -1,19 +1,23 @@
 """Titles from an encoder-decoder: which searches to run, and in what order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
-from titlewright.generators.base import Generator, Passage, Pools
+from titlewright.generators.base import Brief, Generator, Passage, Pool, Started
 from titlewright.generators.neural.causal import CausalDecoder
 from titlewright.generators.neural.decoder import ALTERNATIVE, Decoder, Search
 from titlewright.generators.neural.steering import style_openings, term_openings
-from titlewright.generators.neural.window import condensed, fit_window
+from titlewright.generators.neural.window import fit_window
 from titlewright.loading.conversion import converted
 from titlewright.loading.folders import ModelFolder
 from titlewright.loading.settings import settings_of
 from titlewright.options import Options
 from titlewright.records import Candidate
 from titlewright.runtime.cores import Hardware
+from titlewright.selection.condensing import condensed
+from titlewright.text.source import Source
 
 # The most hypotheses and tokens in a batch. On a CPU, a hypothesis of bart-base takes 3 MB.
 _BATCHES = {"cpu": (32, 1500), "cuda": (1024, 16_384)}
@@ -27,7 +31,19 @@ _WIDE_BEAM = 12
 _AN_OPENING = 2
 
 
-class NeuralGenerator(Generator):
+@dataclass(frozen=True)
+class SearchBrief(Brief):
+    """`first` is the usual beam search. `alternatives` opens each title with another word."""
+
+    way: Literal["first", "alternatives", "wide", "forced"] = "first"
+    #: For a wide search.
+    beam: int = _WIDE_BEAM
+    patience: int = 2
+    #: For a forced one: how its titles begin.
+    openings: tuple[str, ...] = ()
+
+
+class NeuralGenerator(Generator[SearchBrief]):
     """Beam search first; then, only if needed, searches that are wider, shorter or steered."""
 
     parallel = True
@@ -49,7 +65,7 @@ class NeuralGenerator(Generator):
         *body, end = self.read(_TRIED_TEXT * 30).tokens
 
         def found(*lengths: int) -> list[Candidate]:
-            passages = [Passage("", [*body[: length - 1], end]) for length in lengths]
+            passages = [Passage("", (*body[: length - 1], end)) for length in lengths]
             search = self._decoder.search(passages, Options(), beam=self.settings.beam, tokens=3)
             return self._decoder.candidates(search[0], "beam", cut_too=True)
 
@@ -71,73 +87,74 @@ class NeuralGenerator(Generator):
         settings, tokenizer = self.settings, self._decoder.tokenizer
         return fit_window(text, tokenizer, settings.window, settings.prompt, settings.suffix)
 
-    def condense(self, passage: Passage, probabilities: Mapping[str, float]) -> Passage:
+    def condense(self, source: Source, probabilities: Mapping[str, float]) -> Passage:
         tokenizer, window = self._decoder.tokenizer, self.settings.fast_window
-        return self.read(condensed(passage.text, tokenizer, window, probabilities))
+        return self.read(condensed(source, tokenizer, window, probabilities))
 
-    def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
-        beam, patience = self._beam(options), self.settings.patience
-        beams = self._decoder.search(passages, options, beam=beam, patience=patience)
-        # Started now, so that an idle core works on them beside the beams.
-        wanted = options.n > 1 and not options.raw and not _is_steered(options)
-        others = [self._alternatives(passage, options) if wanted else None for passage in passages]
-        return [
-            self._pools(passage, options, first, second)
-            for passage, first, second in zip(passages, beams, others, strict=True)
-        ]
-
-    def _pools(self, passage: Passage, options: Options, beams: Search, others: Search) -> Pools:
-        pool = self._decoder.candidates(beams, "beam", cut_too=options.raw)
+    def plan(
+        self, source: Source, passage: Passage, options: Options, pools: Sequence[Pool]
+    ) -> Iterator[SearchBrief]:
+        yield SearchBrief(passage, options)
         if options.raw:
-            yield pool
             return
-        if options.limits and not all(options.fits(candidate.title) for candidate in pool):
-            pool += self._short(passage, options)
-        yield pool
         if _is_steered(options):
-            yield from self._steered(passage, options, [candidate.title for candidate in pool])
+            yield from self._steered(source, passage, options, pools)
             return
-        others = others or self._alternatives(passage, options)
-        yield self._decoder.candidates(others, ALTERNATIVE)
-        yield self._wide(passage, options, _WIDE_BEAM, patience=2)
+        yield SearchBrief(passage, options, "alternatives")
+        yield SearchBrief(passage, options, "wide")
         if options.n > _WIDE_BEAM:
-            yield self._wide(passage, options, options.n, patience=2)
+            yield SearchBrief(passage, options, "wide", beam=options.n)
 
-    def _alternatives(self, passage: Passage, options: Options) -> Search:
-        """CTranslate2 searches for these one passage at a time, so a batch would gain nothing."""
-        return self._decoder.alternatives([passage], options, _ALTERNATIVES)[0]
-
-    def _wide(
-        self,
-        passage: Passage,
-        options: Options,
-        beam: int,
-        patience: int,
-        tokens: int | None = None,
-    ) -> list[Candidate]:
-        search = self._decoder.search(
-            [passage], options, beam=beam, tokens=tokens, patience=patience
-        )
-        return self._decoder.candidates(search[0], "beam")
-
-    def _short(self, passage: Passage, options: Options) -> list[Candidate]:
-        """The titles that the model ends by itself within about the caller's limits."""
-        return self._wide(passage, options, _WIDE_BEAM, patience=4, tokens=_budget(options))
-
-    def _steered(self, passage: Passage, options: Options, titles: list[str]) -> Pools:
+    def _steered(
+        self, source: Source, passage: Passage, options: Options, pools: Sequence[Pool]
+    ) -> Iterator[SearchBrief]:
         """Terms to include go in first by a hint in the input, and then by force."""
-        hinted = passage
+        hinted, titles = passage, [candidate.title for candidate in pools[0]]
         if options.include:
             hinted = self.read(f"{', '.join(options.include)}. {passage.text}")
-            yield self._wide(hinted, options, _WIDE_BEAM, patience=1)
+            yield SearchBrief(hinted, options, "wide", patience=1)
         if options.style in ("colon", "question"):
-            styled = self._finished(hinted, options, style_openings(options, titles, passage.text))
-            yield styled
-            titles = [candidate.title for candidate in styled] or titles
+            openings = style_openings(options, titles, source.part(passage.text))
+            yield SearchBrief(hinted, options, "forced", openings=tuple(openings))
+            titles = [candidate.title for candidate in pools[-1]] or titles
         if options.include:
-            yield self._finished(passage, options, term_openings(options, titles))
+            openings = term_openings(options, titles, source.language)
+            yield SearchBrief(passage, options, "forced", openings=tuple(openings))
 
-    def _finished(self, passage: Passage, options: Options, openings: list[str]) -> list[Candidate]:
+    def foreseen(self, options: Options) -> int:
+        """The alternatives too, so that an idle core works on them beside the first search."""
+        return 2 if options.n > 1 and not options.raw and not _is_steered(options) else 1
+
+    def generate(self, brief: SearchBrief) -> Pool:
+        return self.start([brief])[0]()
+
+    def start(self, briefs: Sequence[SearchBrief]) -> list[Started]:
+        decoder, brief = self._decoder, briefs[0]
+        passages, options = [each.passage for each in briefs], brief.options
+        if brief.way == "forced":
+            return [partial(self._finished, b.passage, options, b.openings) for b in briefs]
+        if brief.way == "alternatives":
+            searches = [decoder.alternatives(each, options, _ALTERNATIVES) for each in passages]
+            return [partial(decoder.candidates, search, ALTERNATIVE) for search in searches]
+        if brief.way == "wide":
+            searches = decoder.search(passages, options, beam=brief.beam, patience=brief.patience)
+            return [partial(decoder.candidates, search, "beam") for search in searches]
+        beam, patience = self._beam(options), self.settings.patience
+        searches = decoder.search(passages, options, beam=beam, patience=patience)
+        return [partial(self._first_pool, *both) for both in zip(briefs, searches, strict=True)]
+
+    def _first_pool(self, brief: SearchBrief, search: Search) -> Pool:
+        """If a title is too long, those that the model ends within about the limit are added."""
+        options = brief.options
+        pool = self._decoder.candidates(search, "beam", cut_too=options.raw)
+        if options.raw or all(options.fits(candidate.title) for candidate in pool):
+            return pool
+        (short,) = self._decoder.search(
+            [brief.passage], options, beam=_WIDE_BEAM, tokens=_budget(options), patience=4
+        )
+        return pool + self._decoder.candidates(short, "beam")
+
+    def _finished(self, passage: Passage, options: Options, openings: Sequence[str]) -> Pool:
         """Each opening as the model finishes it, best first."""
         search = partial(self._decoder.search, [passage], options, tokens=_budget(options))
         beam = _WIDE_BEAM if options.limits else 3

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from titlewright.options import Options, style_of
-from titlewright.text.names import own_name
-from titlewright.text.words import CONJUNCTIONS, PREPOSITIONS, STOP_WORDS, count_words, singular
+from titlewright.text.lang.english.words import CONJUNCTIONS, PREPOSITIONS, STOP_WORDS, singular
+from titlewright.text.lang.rules import Language
+from titlewright.text.source import Source
+from titlewright.text.words import count_words
 
 _OPENINGS = 7
-_QUESTIONS = ("Does", "Do", "Can", "Is", "How does", "How do", "Why do")
 
 
 def forbidden(options: Options) -> list[str]:
@@ -22,11 +23,13 @@ def forbidden(options: Options) -> list[str]:
     return [f"{space}{form}" for form in dict.fromkeys(forms) for space in ("", " ")]
 
 
-def style_openings(options: Options, titles: Sequence[str], text: str) -> list[str]:
+def style_openings(options: Options, titles: Sequence[str], source: Source) -> list[str]:
     """Ways to begin a question, or the parts of `titles` that could stand before a colon."""
     if options.style == "question":
-        return [options.start_with] if options.start_with else list(_QUESTIONS)
-    heads = [name] if (name := own_name(text)) else []
+        return (
+            [options.start_with] if options.start_with else list(source.language.question_openings)
+        )
+    heads = [source.name] if source.name else []
     for title in titles[:3]:
         words = max(title.rstrip("?.").split(": "), key=len).split()
         ends = [i for i, word in enumerate(words) if i > 1 and word in PREPOSITIONS - {"of", "on"}]
@@ -41,7 +44,7 @@ def style_openings(options: Options, titles: Sequence[str], text: str) -> list[s
     return _usable(options, [f"{opening} x" for opening in openings], trim=" x")
 
 
-def term_openings(options: Options, titles: Sequence[str]) -> list[str]:
+def term_openings(options: Options, titles: Sequence[str], language: Language) -> list[str]:
     """Ways to begin that hold every term: the terms first, or where one of `titles` has room.
 
     A model finishes each, and its own score tells which read well.
@@ -51,9 +54,9 @@ def term_openings(options: Options, titles: Sequence[str]) -> list[str]:
         words = title.rstrip("?").split()
         joints = [i for i, word in enumerate(words) if word in PREPOSITIONS | CONJUNCTIONS]
         stems += [" ".join(words[: i + 1]) for i in joints]
-        stems += [" ".join([*words, joint]) for joint in ("and", "with", "in")]
+        stems += [" ".join([*words, joint]) for joint in language.links]
     openings = [
-        f"{stem} {' and '.join(missing)}".strip()
+        f"{stem} {language.conjunction.join(missing)}".strip()
         for stem in stems
         if (missing := options.missing(stem))
     ]

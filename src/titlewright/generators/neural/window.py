@@ -1,9 +1,7 @@
 """Fitting a text to a model's window."""
 
-import math
 import sys
 from bisect import bisect_right
-from collections.abc import Mapping
 from itertools import accumulate
 
 from tokenizers import Tokenizer
@@ -11,7 +9,7 @@ from tokenizers import Tokenizer
 from titlewright.generators.base import Passage
 from titlewright.text.cleaning import one_line
 from titlewright.text.sentences import split_sentences
-from titlewright.text.words import content_words, count_words, join_words
+from titlewright.text.words import count_words, join_words
 
 # No token is longer than this on average, so more of a text need not be tokenised.
 _CHARACTERS_A_TOKEN = 16
@@ -22,8 +20,8 @@ def fit_window(
 ) -> Passage:
     """As many whole sentences as fit in `window` tokens, with a note if any were left out."""
 
-    def tokens(part: str) -> list[str]:
-        return list(map(sys.intern, tokenizer.encode(prompt + part + suffix).tokens))
+    def tokens(part: str) -> tuple[str, ...]:
+        return tuple(map(sys.intern, tokenizer.encode(prompt + part + suffix).tokens))
 
     start = text[: window * _CHARACTERS_A_TOKEN]
     kept = one_line(start)
@@ -46,29 +44,3 @@ def fit_window(
         f"at {count_words(kept):,} of {count_words(text):,} words."
     )
     return Passage(kept, tokens(kept), (note,))
-
-
-def condensed(
-    text: str, tokenizer: Tokenizer, window: int, probabilities: Mapping[str, float]
-) -> str:
-    """The first sentence, and those that add most of the title's likely words, within `window`.
-
-    They keep their order. The first two that are chosen are kept, however long.
-    """
-    sentences = split_sentences(text)
-    costs = [len(tokenizer.encode(f" {s}", add_special_tokens=False)) for s in sentences]
-    if sum(costs) <= window:
-        return text
-    left = {i: dict.fromkeys(content_words(sentence)) for i, sentence in enumerate(sentences)}
-    missing, kept, best = dict(probabilities), [], 0
-
-    def gain(i: int) -> float:
-        return sum(missing.get(word, 0) for word in left[i]) / math.sqrt(costs[i] + 1)
-
-    while True:
-        kept.append(best)
-        window -= costs[best]
-        missing |= dict.fromkeys(left.pop(best), 0)
-        if not (fitting := [i for i in left if costs[i] <= window or len(kept) < 2]):
-            return join_words(sentences[i] for i in sorted(kept))
-        best = max(fitting, key=gain)

@@ -1,7 +1,7 @@
 """Titles from a chat model at an OpenAI-compatible endpoint. The text is sent there."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,12 +9,13 @@ from urllib.parse import urlsplit
 import openai
 
 from titlewright.errors import InputError, ModelError
-from titlewright.generators.base import Generator, Passage, Pools, first_characters
+from titlewright.generators.base import Brief, Generator, Passage, Pool, first_characters
 from titlewright.generators.prompted.replies import title_in
 from titlewright.loading.folders import ModelFolder
 from titlewright.options import Options
 from titlewright.records import Candidate
 from titlewright.text.cleaning import one_line
+from titlewright.text.source import Source
 
 KEY = "TITLEWRIGHT_API_KEY"
 _REQUEST = "Write a short, formal, clear title for this research. Reply with the title alone."
@@ -42,7 +43,13 @@ class PromptedSettings:
             raise ValueError("its budgets and time-out are above 0, and retries at least 0")
 
 
-class Prompted(Generator):
+@dataclass(frozen=True)
+class Turn(Brief):
+    #: The model's earlier titles in this conversation, from which the next is to differ.
+    earlier: tuple[str, ...]
+
+
+class Prompted(Generator[Turn]):
     """The client retries time-outs, 429 and 5xx with back-off, and obeys Retry-After."""
 
     parallel = True
@@ -66,24 +73,27 @@ class Prompted(Generator):
     def read(self, text: str) -> Passage:
         return first_characters(text, self.settings.characters)
 
-    def propose(self, passages: Sequence[Passage], options: Options) -> list[Pools]:
-        return [self._pools(passage.text, options) for passage in passages]
+    def plan(
+        self, source: Source, passage: Passage, options: Options, pools: Sequence[Pool]
+    ) -> Iterator[Turn]:
+        """One title a request, until a reply holds none."""
+        while all(pools) and len(pools) < (1 if options.raw else options.n * _TRIES_A_TITLE):
+            yield Turn(passage, options, tuple(pool[0].title for pool in pools))
 
-    def _pools(self, text: str, options: Options) -> Pools:
-        """One title a request; each later request asks for another."""
-        messages = [{"role": "user", "content": f"{_request(options)}\n\n{text}"}]
-        for number in range(1 if options.raw else options.n * _TRIES_A_TITLE):
-            try:
-                title = self._title(messages)
-            except InputError:
-                if number:
-                    return
-                raise
-            yield [Candidate(title, -number / 10)]
+    def generate(self, brief: Turn) -> Pool:
+        request = _request(brief.options)
+        messages = [{"role": "user", "content": f"{request}\n\n{brief.passage.text}"}]
+        for title in brief.earlier:
             messages += [
                 {"role": "assistant", "content": title},
-                {"role": "user", "content": f"Write a different one. {_request(options)}"},
+                {"role": "user", "content": f"Write a different one. {request}"},
             ]
+        try:
+            return [Candidate(self._title(messages), -len(brief.earlier) / 10)]
+        except InputError:
+            if brief.earlier:
+                return []
+            raise
 
     def _title(self, messages: list[dict[str, str]]) -> str:
         choice = self._ask(messages)

@@ -1,15 +1,15 @@
 """Whether a title reverses the text's finding: "did not reduce pain" as "Reduces pain".
 
 A claim is a verb of effect, its negation if any, and its object. It is set against the clauses
-of the text that report a result on the same object. The rules are for English.
+of the text that report a result on the same object.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from titlewright.text.sentences import split_sentences
+from titlewright.text.stems import stem
 from titlewright.text.words import content_words
 
 # For each kind of effect: its verbs, and the other words that report it.
@@ -38,9 +38,9 @@ _OPPOSITE = {"down": "up", "up": "down", "better": "worse", "worse": "better"}
 
 def _forms(verb: str) -> tuple[str, ...]:
     """The plain form, the third person, and the two participles."""
-    stem = re.sub("y$", "i", verb)
-    third = stem + ("es" if verb.endswith(("s", "sh", "y")) else "s")
-    return verb, third, stem.rstrip("e") + "ed", verb.rstrip("e") + "ing"
+    root = re.sub("y$", "i", verb)
+    third = root + ("es" if verb.endswith(("s", "sh", "y")) else "s")
+    return verb, third, root.rstrip("e") + "ed", verb.rstrip("e") + "ing"
 
 
 _PLAIN = {verb for verbs, _ in _EFFECTS.values() for verb in verbs.split()}
@@ -89,14 +89,14 @@ class _Statement:
 class Results:
     """The results that one text reports."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, sentences: Sequence[str]) -> None:
+        self._sentences = sentences
 
     @cached_property
     def _statements(self) -> list[_Statement]:
         return [
             statement
-            for sentence in split_sentences(self._text)
+            for sentence in self._sentences
             if not _NO_RESULT.search(sentence) and not _BACKGROUND.match(sentence)
             for clause in _BREAK.split(sentence.lower().replace("not only", ""))
             for statement in _reported(clause, sentence)
@@ -173,4 +173,4 @@ def _is_negated(tokens: list[str], place: int) -> bool:
 
 
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(word[:6] for word in content_words(text) if word not in _KINDS)
+    return frozenset(stem(word) for word in content_words(text) if word not in _KINDS)

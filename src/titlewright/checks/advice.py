@@ -1,46 +1,29 @@
-"""What an editor would say of a title: one function for each kind of finding."""
+"""What an editor would add about a title that is sound. None of it is grave."""
 
 import re
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from titlewright.checks.fields import Fields
-from titlewright.checks.fit import stem
-from titlewright.records import Finding
-from titlewright.text.lexicon import Lexicon
-from titlewright.text.names import expansion, own_name
-from titlewright.text.words import (
-    MATHS,
-    STOP_WORDS,
-    cased_words,
-    content_words,
-    count_words,
-    has_term,
-    singular,
-    words,
-)
+from titlewright.checks.base import Criteria, Remark, Title, listed
+from titlewright.reranking.word_model import READ
+from titlewright.text.acronyms import expansion
+from titlewright.text.lang.english.words import STOP_WORDS, singular
+from titlewright.text.source import Source
+from titlewright.text.stems import stem
+from titlewright.text.words import MATHS, cased_words, content_words, count_words, has_term, words
 
 _KEY_WORD, _KEY_PHRASE = 0.6, 0.35
 _TERMS, _LONGEST_TERM = 3, 4
-_FILLER = re.compile(
-    r"(?:^|(?<=: ))(?:(?:an?|the|some) )?(?:brief |preliminary |detailed )?(?:stud(?:y|ies)"
-    r"|investigations?|research|observations|notes?|remarks?|thoughts|report|examination)"
-    r" (?:of|on|into|about|regarding)\b"
-    r"|\b(?:a )?(?:new|novel) (?:approach|method|technique|way) (?:to|for|of)\b"
-    r"|\b(?:the use of|in order to|with regard to|novel|innovative|groundbreaking|interesting"
-    r"|cutting-edge|very(?! (?:high|low|large|long|small|short|early|late)))\b",
-    re.IGNORECASE,
-)
 _ACRONYM = re.compile(r"\b(?![IVX]+\b)[A-Z]{2,}(?=s?\b)(?![- ]?\d)")
 # An acronym in this share of a corpus's titles, such as DNA or MRI, needs no spelling out.
 _FAMILIAR = 1 / 2500
-_MORE_FAMILIAR = frozenset("AIDS ATP EU GDP NASA PCR UK UN US USA UV WHO".split())
 
 
-def missing_terms(title: str, text: str, probabilities: Mapping[str, float]) -> Iterator[Finding]:
+def key_terms(source: Source, title: Title, criteria: Criteria) -> Iterator[Remark]:
     """The phrases that a title of this text would most likely hold, and this one doesn't."""
-    spelt_out = " ".join(expansion(text, word) or "" for word in _ACRONYM.findall(title))
-    held = set(map(stem, words(f"{title} {spelt_out}")))
+    text, probabilities = source.text[:READ], criteria.word_model.content_probabilities(source)
+    spelt_out = " ".join(expansion(text, word) or "" for word in _ACRONYM.findall(title.written))
+    held = set(map(stem, words(f"{title.written} {spelt_out}")))
     terms = []
     for term in _key_terms(text, probabilities):
         lacking = [word for word in content_words(term) if stem(word) not in held]
@@ -52,7 +35,7 @@ def missing_terms(title: str, text: str, probabilities: Mapping[str, float]) -> 
             terms.append(term)
             held.update(map(stem, lacking))
     if terms:
-        yield Finding("key_terms", f"Key terms of the text are missing: {listed(terms[:_TERMS])}.")
+        yield Remark("key_terms", f"Key terms of the text are missing: {listed(terms[:_TERMS])}.")
 
 
 def _key_terms(text: str, probabilities: Mapping[str, float]) -> list[str]:
@@ -71,11 +54,12 @@ def _key_terms(text: str, probabilities: Mapping[str, float]) -> list[str]:
     return sorted(scores, key=lambda term: -scores[term])
 
 
-def undefined_acronyms(title: str, text: str, lexicon: Lexicon) -> Iterator[Finding]:
-    """Not those that name the work itself, or that the title spells out."""
+def acronyms(source: Source, checked: Title, criteria: Criteria) -> Iterator[Remark]:
+    """Those that aren't spelt out, unless they are familiar or name the work itself."""
+    title, text, lexicon = checked.written, source.text, criteria.lexicon
     if title.isupper():
         return
-    name, head = own_name(text) or "", title.partition(": ")[0]
+    name, head = source.name or "", title.partition(": ")[0]
     named = cased_words(f"{name} {head if head != title and count_words(head) == 1 else ''}")
     for acronym in dict.fromkeys(_ACRONYM.findall(MATHS.sub(" ", title))):
         row = lexicon.rows([acronym.lower()])[0]
@@ -83,25 +67,26 @@ def undefined_acronyms(title: str, text: str, lexicon: Lexicon) -> Iterator[Find
         common = titles > max(3, _FAMILIAR * lexicon.records) and not lexicon.is_ordinary(acronym)
         long = expansion(text, acronym)
         explained = expansion(title, acronym) or (long and has_term(title, long))
-        if not (common or explained or acronym in _MORE_FAMILIAR or acronym in named):
+        if not (
+            common or explained or acronym in source.language.familiar_acronyms or acronym in named
+        ):
             advice = f"the text has '{long}'" if long else "nor does the text"
-            yield Finding("acronym", f"The title doesn't spell out {acronym}; {advice}.")
+            yield Remark("acronym", f"The title doesn't spell out {acronym}; {advice}.")
 
 
-def filler(title: str) -> Iterator[Finding]:
-    if found := _FILLER.findall(title):
-        yield Finding("filler", f"These words tell a reader little: {listed(found)}.")
+def filler(source: Source, title: Title, criteria: Criteria) -> Iterator[Remark]:
+    if found := source.language.filler(title.written):
+        yield Remark("filler", f"These words tell a reader little: {listed(found)}.")
 
 
-def length(title: str, fields: Fields, field: str) -> Iterator[Finding]:
-    (short, usual, long), count = fields.lengths(field), count_words(title)
+def length(source: Source, title: Title, criteria: Criteria) -> Iterator[Remark]:
+    if not criteria.fields:
+        return
+    field = criteria.field or criteria.fields.guess(source.text)
+    (short, usual, long), count = criteria.fields.lengths(field), count_words(title.written)
     if not short <= count <= long:
-        yield Finding(
+        yield Remark(
             "length",
             f"At {count} word{'s' * (count != 1)}, it is {'longer' if count > long else 'shorter'} "
             f"than 95% of titles{field and f' in {field}'}, where {usual} words are usual.",
         )
-
-
-def listed(terms: list[str]) -> str:
-    return ", ".join(f"'{term}'" for term in dict.fromkeys(terms))

@@ -1,9 +1,11 @@
-"""The names that a text coins: its own method or data set, and its acronyms."""
+"""The name that an English text gives its own method, tool or data set."""
 
 import re
 
+from titlewright.text.acronyms import expansion
+from titlewright.text.lang.english.words import STOP_WORDS
 from titlewright.text.spellings import is_coined
-from titlewright.text.words import STOP_WORDS, cased_words
+from titlewright.text.words import cased_words
 
 _NAME = r"[\"“'‘`]*(?P<name>[^\W_](?:[\w+&]|[-./](?=\w))*(?: [A-Z][\w+-]*){0,2})[\"”'’]*"
 _OFFER = (
@@ -74,26 +76,3 @@ def _short_form(name: str, after: str) -> str:
     short = _IN_BRACKETS.search(after[:60])
     spelt = short and expansion(name + after[:60], short[1])
     return short[1] if short and spelt and spelt.startswith(name) else name
-
-
-def expansion(text: str, acronym: str) -> str | None:
-    """The words that `text` puts before "(acronym)", if they hold its letters in order.
-
-    This is the rule of Schwartz and Hearst (2003).
-    """
-    found = re.search(rf" \({re.escape(acronym)}s?[);,]", text)
-    letters = [char for char in acronym.removesuffix("s").lower() if char.isalpha()]
-    if not found or not letters:
-        return None
-    before = re.split(r"[.;:,()]", text[max(0, found.start() - 120) : found.start()])[-1]
-    place = len(before)
-    for left, letter in reversed(list(enumerate(letters))):
-        fitting = [
-            i
-            for i in range(place)
-            if before[i].lower() == letter and (left or not before[i - 1 : i].isalnum())
-        ]
-        if not fitting:
-            return None
-        place = fitting[-1]
-    return before[before.rfind(" ", 0, place) + 1 :]
