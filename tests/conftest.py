@@ -1,6 +1,7 @@
 import json
 import logging
 import shutil
+import signal
 from dataclasses import dataclass
 
 import pytest
@@ -19,6 +20,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# A shell starts a background job with SIGINT ignored, and the processes that tests interrupt would
+# inherit that. With a handler here, they start with the default.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @dataclass

@@ -33,14 +33,7 @@ def start(*arguments, **options):
 def test_a_stopped_run_resumes_to_the_same_bytes(cli, library, tmp_path, tiny_generator, how):
     write_jsonl(library, records(100))
     output, journal = tmp_path / "out.csv", tmp_path / "out.csv.journal"
-    process = start(
-        library,
-        "-o",
-        output,
-        "-m",
-        tiny_generator,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
+    process = start(library, "-o", output, "-m", tiny_generator)
     while not (journal.exists() and journal.read_bytes().count(b"\n") > 10):
         assert process.poll() is None
         time.sleep(0.01)
