@@ -11,6 +11,8 @@ from samples import BEES, FOLDING, read_csv, records, write_jsonl
 
 from titlewright.generators.baselines import Lead
 from titlewright.loading.folders import FORMER_REVISIONS, built_in_names, open_model
+from titlewright.options import Options
+from titlewright.pipeline.runner import Pipeline
 from titlewright.runtime.digests import digest, file_digest
 from titlewright.runtime.files import exclusively
 
@@ -170,3 +172,23 @@ def test_a_record_past_the_limit_fails_alone(cli, tmp_path):
         "1 ok, 0 skipped, 1 failed"
         in cli("batch", library, "-o", tmp_path / "out.csv", "-m", "lead").err
     )
+
+
+def test_the_signature_holds_the_selector_and_the_installation(cli, interrupted, tmp_path):
+    command, journal = [*interrupted[0], "--resume"], tmp_path / "out.jsonl.journal"
+    head, rest = journal.read_text().split("\n", 1)
+
+    def resumed(**changes):
+        journal.write_text(f"{json.dumps(json.loads(head) | changes)}\n{rest}")
+        return cli(*command)
+
+    assert "the selector changed" in resumed(selector="precision=float32").error()
+    moved = resumed(installation={"release": "0.1.0", "device": "cuda"})
+    assert (moved.code, "another device" in moved.err) == (0, True)
+    assert "another device" not in resumed().err
+
+
+def test_a_model_that_borrows_the_default_ones_files_is_signed_with_them():
+    signature = Pipeline.load("channel").signature(Options())
+    assert signature.installation["science"] == open_model("science").revision
+    assert "science" not in Pipeline.load("channel").signature(Options(raw=True)).installation
