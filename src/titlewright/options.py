@@ -68,7 +68,7 @@ class Options:
     def __post_init__(self) -> None:
         for option in DECLARED:
             option.validate(getattr(self, option.name))
-        # A term inside a longer one comes with it.
+        # A term inside a longer one is dropped, since a title with the longer holds both.
         terms = {term.lower(): term for term in _terms(self.include, "include")}.values()
         include = tuple(t for t in terms if not any(t != u and has_term(u, t) for u in terms))
         start = _terms([self.start_with], "start with")[0] if self.start_with else None

@@ -79,7 +79,7 @@ def main(arguments: list[str] | None = None) -> None:
     except TitlewrightError as error:
         _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # nothing left to flush
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
         if isinstance(error, BrokenPipeError):
             sys.exit(1)
         _fail(f"{error.filename or 'Standard output'}: {error.strerror or error}.", 1)

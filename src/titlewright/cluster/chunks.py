@@ -13,7 +13,7 @@ _SORTED_CHARACTERS = 32_000_000
 
 
 def chunks(records: Iterable[Pending], left: int, actors: int) -> Iterator[list[Pending]]:
-    """Of texts of like length, for fuller batches; and smaller at the end, so that none idles."""
+    """Chunks of like length make fuller batches. The last are smaller, so that no actor idles."""
     for run in _runs(records):
         run.sort(key=_length, reverse=True)
         while run:

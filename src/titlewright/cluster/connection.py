@@ -23,7 +23,7 @@ _CONNECT_SECONDS = 10
 
 @contextmanager
 def connected(address: str) -> Iterator[None]:
-    """To `local`, `auto` or a head node's HOST:PORT."""
+    """Connect to `local`, `auto` or a head node's HOST:PORT."""
     quiet: dict[str, Any] = {"logging_level": logging.CRITICAL, "log_to_driver": False}
     warnings.filterwarnings("ignore", module=r"ray\b")
     try:
@@ -54,12 +54,12 @@ def on_loopback() -> Iterator[None]:
 
 
 def _without_usage_process() -> AbstractContextManager[object]:
-    """It asks clouds' metadata addresses even with reporting off, and Ray has no switch for it."""
+    """Ray's usage process asks clouds' metadata addresses even with reporting off, so omit it."""
     return patch.object(Node, "start_api_server", lambda *_, **__: None)
 
 
 def _knock(address: str) -> None:
-    """Ray itself would try for many minutes."""
+    """Fail at once if nothing listens at `address`. Ray itself would retry for many minutes."""
     if address == "auto":
         return
     try:

@@ -95,7 +95,7 @@ class Titling:
                 fn_constructor_args=(load, revision, job.options),
                 batch_size=None,
                 batch_format="pyarrow",
-                # Of a fixed size: with one task an actor, a pool that shrinks never grows again.
+                # The pool has a fixed size: with one task an actor, Ray would never regrow it.
                 compute=ray.data.ActorPoolStrategy(size=actors, max_tasks_in_flight_per_actor=1),
                 num_cpus=1,
                 num_gpus=int(self.device == "cuda"),

@@ -52,7 +52,7 @@ def language_of(pairs: Sequence[Pair]) -> str:
 
 
 def usual_case(pairs: Sequence[Pair]) -> Case:
-    """Title case is an English habit."""
+    """Title case for an English corpus, and sentence case for any other."""
     return "title" if is_english(pairs) else "sentence"
 
 

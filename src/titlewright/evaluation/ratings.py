@@ -36,7 +36,7 @@ class _Item:
 
 
 def _items(report: Report) -> dict[str, _Item]:
-    """By a code that hides the system. Titles share one case style, which would give it away."""
+    """Items by a code that hides their system. All get one case style, which would reveal it."""
     items: dict[str, _Item] = {}
     for place, document in enumerate(report["documents"]):
         spellings = Spellings(document["text"])

@@ -74,7 +74,7 @@ class ModelFolder:
     @cached_property
     def revision(self) -> str:
         """Changes whenever a file that the model reads does."""
-        if self.manifest.kind == "prompted":  # whose weights can't be seen
+        if self.manifest.kind == "prompted":  # A remote model's weights can't be hashed.
             return digest(*self.manifest.base.values())[:6]
         found = {self.path / MANIFEST, *self.files.glob("*"), *self.files.glob("ctranslate2/*")}
         paths = sorted(p for p in found if p.suffix in _MODEL_FILES and p.name != CHECKPOINT)
@@ -140,7 +140,7 @@ def open_model(model: str | os.PathLike[str]) -> ModelFolder:
 
 
 def _at_endpoint(name: str, address: str) -> Manifest:
-    if re.search(r"[@?#\s]", address):  # and so the address is not repeated
+    if re.search(r"[@?#\s]", address):  # It may hold a secret, so the error doesn't quote it.
         raise UsageError(
             "An endpoint's address has no user, query or space: a key goes in TITLEWRIGHT_API_KEY."
         )

@@ -37,7 +37,8 @@ def convert_t5(
         bias = weights[f"{name}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"]
         for number, layer in enumerate(stack.layer):
             _fill_layer(fill, layer, f"{name}.block.{number}.layer")
-            layer.self_attention.relative_attention_bias = bias  # every layer uses the first's
+            # T5 stores one position bias, in its first layer, and uses it in all.
+            layer.self_attention.relative_attention_bias = bias
             layer.self_attention.relative_attention_max_distance = np.int32(
                 config["relative_attention_max_distance"]
             )

@@ -138,7 +138,7 @@ class WordModel:
         return {key: probability for key, probability in found.items() if key not in STOP_WORDS}
 
     def _predicted(self, source: Source) -> Mapping[str, float]:
-        if not WORD.search(source.text):  # as in the start of a text that opens with a long rule
+        if not WORD.search(source.text):  # A text's start may be a long line of dashes.
             return {}
         keys, features = word_features(source.sentences, self._lexicon)
         hidden = np.maximum(np.einsum("wf,fh->wh", features, self._hidden[0]) + self._hidden[1], 0)

@@ -7,7 +7,8 @@ from typing import TypeVar
 _Item = TypeVar("_Item")
 _Output = TypeVar("_Output")
 
-# How many later items one waits for. The first wait less, so that a lazy caller gets a result soon.
+# An unfilled batch waits for at most this many later items. Early in a stream the wait is shorter,
+# so that a lazy caller gets its first result soon.
 _FIRST_WINDOW, _WINDOW = 16, 2048
 _WINDOW_WEIGHT = 16_000_000
 

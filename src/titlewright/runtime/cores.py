@@ -32,12 +32,15 @@ def hardware(workers: int | None, device: Device = "cpu") -> Hardware:
 
     if not ctranslate2.get_cuda_device_count():
         raise UsageError("There is no CUDA device that can be used: leave out --device cuda.")
-    # One worker reviews titles while the other keeps the GPU busy.
+    # One worker checks and ranks titles while the other keeps the GPU busy.
     return Hardware(worker_count(2 if workers is None else workers), device)
 
 
 def usable_cores() -> int:
-    """The cores that the process may run on, or fewer if its container has a quota."""
+    """The cores that the process may run on, or fewer if its container has a quota.
+
+    joblib counts them the same way, but importing it would slow every command's start.
+    """
     if hasattr(os, "sched_getaffinity"):
         return min([len(os.sched_getaffinity(0)), *filter(None, map(_quota, _QUOTAS))])
     return os.cpu_count() or 1

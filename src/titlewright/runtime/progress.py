@@ -18,7 +18,7 @@ class Meter:
     """Silent unless the `titlewright` logger is at INFO, as it is on the command line."""
 
     def __init__(self, label: str, total: int | None, unit: str, done: int = 0) -> None:
-        hidden = None if log.isEnabledFor(logging.INFO) else True  # None: unless on a terminal
+        hidden = None if log.isEnabledFor(logging.INFO) else True  # tqdm's None: only on a terminal
         self._bar = tqdm(
             desc=label,
             total=total,

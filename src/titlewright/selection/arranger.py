@@ -43,7 +43,7 @@ class Arrangement:
 
 
 class Arranger:
-    """It is given only the text, so no title can reach either stage."""
+    """Selects and orders sentences. It gets only the text, so no title can reach either stage."""
 
     def __init__(self, folder: ModelFolder, hardware: Hardware, *, reorder: bool = True) -> None:
         if folder.manifest.kind != "ordered":

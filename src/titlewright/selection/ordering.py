@@ -26,7 +26,7 @@ def orders(sentences: Sequence[str], limit: int) -> list[Order]:
     rng, count = random.Random(digest(*sentences)), len(sentences)
     found = {tuple(range(count)): None}
     while len(found) < min(limit, math.factorial(count)):
-        # Only `random` is promised to give the same values in every Python release.
+        # Unlike `shuffle`, `random()` is promised to give the same values in every Python release.
         found.setdefault(tuple(sorted(range(count), key=lambda _: rng.random())))
     return list(found)
 

@@ -68,7 +68,7 @@ def _pretrained(name: str, revision: str) -> Base:
         two_stacks = AutoConfig.from_pretrained(name, revision=revision).is_encoder_decoder
         loader = AutoModelForSeq2SeqLM if two_stacks else AutoModelForCausalLM
         model = loader.from_pretrained(name, revision=revision, dtype=torch.float32)
-    except Exception as error:  # The hub, the loaders and the tokenizers each have their own.
+    except Exception as error:  # The hub, the loaders and the tokenizers raise unrelated types.
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise ModelError(f"Can't load '{name}' as a model that writes text: {cause}.") from error
     converter = _MODEL_LOADERS.get(type(model.config).__name__)

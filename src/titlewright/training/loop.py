@@ -59,7 +59,7 @@ class TrainingData:
     save_seconds: float
 
     def anywhere(self) -> Self:
-        """For a process with another working folder."""
+        """The same with an absolute path, for a process with another working folder."""
         return replace(self, checkpoint=self.checkpoint.absolute())
 
 
@@ -193,7 +193,7 @@ Trainer = Callable[[Loop, TrainingData], None]
 
 
 def _validation_steps(batches: Sequence[Batch], validation: Sequence[Batch]) -> set[int]:
-    """Two to eight: as many as add no more than an eighth to the examples that a run reads."""
+    """When to validate: two to eight times, adding at most an eighth to the examples read."""
     affordable = sum(map(len, batches)) // (8 * sum(map(len, validation)) or 1)
     count = max(2, min(affordable, _VALIDATIONS))
     return {len(batches) * (i + 1) // count for i in range(count)}

@@ -60,7 +60,7 @@ def frozen_in_bfloat16(model: PreTrainedModel) -> Iterator[None]:
         for module in model.modules()
         if isinstance(module, torch.nn.Linear) and not module.weight.requires_grad
     }
-    if model.device.type == "cpu":  # where the fused kernel is slow in bfloat16
+    if model.device.type == "cpu":  # A CPU's fused attention is slow in bfloat16.
         model.set_attn_implementation("eager")
     for module, weight in originals.items():
         module.weight = torch.nn.Parameter(weight.bfloat16(), requires_grad=False)

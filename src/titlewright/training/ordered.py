@@ -67,7 +67,8 @@ class _Stages(Preprocessor):
         make_folder(self._work)
         recipe, cache = self._preset.selector, FeatureCache(self._work / FEATURE_CACHE)
         settings = replace(self._plan.settings, selector_scale=recipe.alpha / recipe.rank)
-        encoder = open_encoder(settings, workers=None, device="cpu")  # refuses a wrong one at once
+        # Opened first, so that an unusable encoder is refused before any slow work.
+        encoder = open_encoder(settings, workers=None, device="cpu")
         self._settings = replace(settings, encoder=encoder.name, encoder_revision=encoder.revision)
         labeller = Labeller(*self._plan.embedder, cache)
         chosen, held_out = pairs[: self._preset.selector_pairs], labeller.labels(validation)

@@ -106,7 +106,7 @@ def kendall_tau(scorer: Scorer, head: int, texts: Sequence[Ordered]) -> float | 
 
 @dataclass(frozen=True)
 class Joint:
-    """The scorer's part in the joint loss. It is a `AuxiliaryLoss` of the training loop.
+    """The scorer's part in the joint loss. It is an `AuxiliaryLoss` of the training loop.
 
     The argmax passes no gradient, so the generator's loss never reaches the scorer.
     """

@@ -38,7 +38,8 @@ def fit_word_model(pairs: Sequence[Pair], lexicon: Lexicon, seed: int) -> WordMo
         optimizer.step()
         schedule.step()
 
-    scaled = hidden.weight.detach().numpy() / spread  # takes in the standardising
+    # The standardising is folded into the first layer, so that the stored model needs none.
+    scaled = hidden.weight.detach().numpy() / spread
     weights = {
         "hidden": scaled.T,
         "hidden_bias": hidden.bias.detach().numpy() - scaled @ mean,

@@ -42,7 +42,7 @@ def create_app(pipelines: Mapping[str, Pipeline], access: Access, limits: Limits
         docs_url=None,  # Both pages would load scripts from elsewhere.
         redoc_url=None,
         separate_input_output_schemas=False,
-        telemetry={"auto_configure": False, "logs": False},  # which may quote a text
+        telemetry={"auto_configure": False, "logs": False},  # Logs may quote a user's text.
         exception_handlers={
             TitlewrightError: _refused,
             RequestValidationError: _invalid,

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 class Answer(JSONResponse):
-    """In ASCII, since a text may hold half a surrogate pair, which UTF-8 can't."""
+    """A JSON response in ASCII: a text may hold half a surrogate pair, which UTF-8 can't."""
 
     def render(self, content: Any) -> bytes:
         return json.dumps(content).encode()
@@ -40,7 +40,7 @@ def problem(status: int, message: str, headers: Mapping[str, str] | None = None)
 
 
 def log_fault(error: Exception) -> None:
-    """Where it happened, but not its message, which may quote a user's text."""
+    """Log where an error happened, but not its message, which may quote a user's text."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     log.error("A request failed with %s:\n%s", type(error).__name__, frames)
 

@@ -46,7 +46,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 def load_pipelines(models: Sequence[str], load: Callable[[str], Pipeline]) -> dict[str, Pipeline]:
-    """Under names that show no path or endpoint, and with nothing left to load on first use."""
+    """Load each model whole, under a name that shows no path or endpoint."""
     names = [_public_name(open_model(model)) for model in models]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two models would both be called '{repeated[0]}'.")
@@ -65,7 +65,7 @@ def _public_name(folder: ModelFolder) -> str:
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
-    """Until a signal stops it. No request is logged."""
+    """Serve until a signal stops the server. No request is logged."""
     logging.getLogger("titlewright.runtime.progress").setLevel(logging.WARNING)
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
     config = uvicorn.Config(

@@ -13,12 +13,12 @@ from fastapi import UploadFile
 from titlewright.errors import InputError
 from titlewright.runtime.files import remove, writing
 
-# With room, in a name's 255 bytes, for what a batch adds to it.
+# A file's name has at most 255 bytes, and a batch adds its own endings to an upload's.
 _NAME_BYTES = 180
 
 
 class Upload:
-    """A manuscript can include no file beside it, since there is none."""
+    """A sent file, alone in a temporary folder, so that a manuscript can include no other."""
 
     def __init__(self, sent: UploadFile) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="titlewright-"))

@@ -32,7 +32,7 @@ def read_latex(source: SourceFile) -> Manuscript:
     def files(name: str) -> str | None:
         if name == source.path.name:
             return source.whole(limits.SOURCE_CHARACTERS)
-        path = Path(root, name).resolve()  # follows links, so none leads out either
+        path = Path(root, name).resolve()  # Resolved, so that no link leads out of the folder.
         inside = path.is_relative_to(root) and path.is_file()
         return SourceFile(path).whole(limits.SOURCE_CHARACTERS) if inside else None
 

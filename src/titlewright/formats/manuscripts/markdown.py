@@ -41,10 +41,10 @@ def read_markdown(source: SourceFile) -> Manuscript:
     if len(text) > MAX_CHARACTERS:
         raise InputError(TOO_LONG)
     metadata: Any = {}
-    if preprocessor := _FRONT_MATTER.match(text):
+    if front := _FRONT_MATTER.match(text):
         with parsing(source, "Markdown file, in its YAML header"):
-            metadata = yaml.load(preprocessor.group(1), yaml.BaseLoader)  # builds only strings
-        text = text[preprocessor.end() :] if isinstance(metadata, dict) else text
+            metadata = yaml.load(front.group(1), yaml.BaseLoader)  # builds only strings
+        text = text[front.end() :] if isinstance(metadata, dict) else text
     elif block := re.match(r"% (.+)\n(?:%.*\n)*", text):
         metadata, text = {"title": block.group(1)}, text[block.end() :]
 

@@ -172,22 +172,18 @@ def _joined(blocks: Sequence[Block]) -> str:
     return one_line(" ".join(block.text for block in blocks if not block.level))
 
 
-def _title(preprocessor: Sequence[Block], *, before_abstract: bool) -> str:
+def _title(front: Sequence[Block], *, before_abstract: bool) -> str:
     """The title, among the blocks that stand before the abstract or open the body."""
-    if marked := [block.text for block in preprocessor[:20] if block.role == "title"]:
+    if marked := [block.text for block in front[:20] if block.role == "title"]:
         return one_line(marked[0])
-    preprocessor = [block for block in preprocessor[:20] if not _DECOY.match(block.text)]
-    for place, block in enumerate(preprocessor):
+    front = [block for block in front[:20] if not _DECOY.match(block.text)]
+    for place, block in enumerate(front):
         if label := _TITLE_LABEL.match(block.text):
             rest = block.text[label.end() :]
-            return one_line(
-                rest or "".join(after.text for after in preprocessor[place + 1 : place + 2])
-            )
+            return one_line(rest or "".join(after.text for after in front[place + 1 : place + 2]))
     likely = [
         block
-        for block in (
-            preprocessor if before_abstract else preprocessor[: 1 if len(preprocessor) > 1 else 0]
-        )
+        for block in (front if before_abstract else front[: 1 if len(front) > 1 else 0])
         if count_words(block.text) <= _LONGEST_TITLE
         and not is_section_name(block.text)
         and (block.level or before_abstract or not block.text.endswith((".", "。", ":", ",")))

@@ -51,7 +51,9 @@ def write_parquet(path: Path, output: Output, records: Iterable[Titled]) -> None
 
 def _holds(kind: Any, column: Column) -> bool:
     """A column that was empty throughout may be typed null or float, and now get titles."""
-    if column.types == {float}:  # as the scores are, whatever a column of their name held
+    if column.types == {
+        float
+    }:  # Scores stay floats, whatever the input's column of that name held.
         return bool(pa.types.is_floating(kind))
     return str not in column.types or not (pa.types.is_null(kind) or pa.types.is_floating(kind))
 

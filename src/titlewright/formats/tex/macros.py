@@ -55,7 +55,7 @@ class Macros:
         except UnclosedError:
             return "", len(source) if len(source) - end > 100_000 else end
         weak = found["new"] == "providecommand" and name in self._macros
-        # One that uses a class's internals, or wraps its former self, is about looks.
+        # A macro that uses a class's internals, or wraps its former self, only changes looks.
         internal = re.search(r"\\[A-Za-z]*@", macro.body) or (found["let"] and name in self._macros)
         if name not in _STRUCTURAL and not weak and not internal:
             self._macros[name] = macro

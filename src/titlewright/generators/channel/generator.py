@@ -52,7 +52,9 @@ class Channel(Generator[Page]):
         self.model, self.settings = model, settings
         self._searched = lru_cache(_REMEMBERED)(self._search)  # The pages of a plan share one.
         self.case = "title" if settings.case == "title" else "sentence"
-        self.baseline = bool(settings.words)  # the protocol's titles are not phrases to check
+        self.baseline = bool(
+            settings.words
+        )  # The paper's titles of K words are no phrases to check.
         self._titles = model.bare if settings.words else model.readable
         counts = model.readable.arrays["unigrams"]
         known = sorted(STOP_WORDS & model.lexicon.index.keys() - {"s", "t", "i"})

@@ -55,7 +55,7 @@ class TitleModel:
         bigrams, rows, bigram_counts = np.unique(
             stream[:-1] * size + stream[1:], return_inverse=True, return_counts=True
         )
-        within = stream[1:-1] != edge  # no context reaches into the title before
+        within = stream[1:-1] != edge  # A trigram never spans two titles.
         trigrams, trigram_counts = np.unique(
             (rows[:-1] * size + stream[2:])[within], return_counts=True
         )

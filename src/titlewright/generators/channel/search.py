@@ -22,7 +22,8 @@ def beam_search(
         following = scores[:, None] + step(paths[:, -2], paths[:, -1])
         if length := paths.shape[1] - 2:
             yield paths[:, 2:], following[:, edge].copy()
-        following[np.arange(len(paths))[:, None], paths] = -np.inf  # its own words, and the edge
+        # A title repeats none of its own words, nor the mark of its start.
+        following[np.arange(len(paths))[:, None], paths] = -np.inf
         flat = following.ravel()
         best = np.flatnonzero(flat >= np.sort(flat)[-beam:][0])
         best = best[np.argsort(-flat[best], kind="stable")[:beam]]

@@ -54,7 +54,7 @@ def fit_translation(
 
     shape = documents.shape[1], titles.shape[1]
     for block, counts in zip(blocks, expected, strict=True):
-        del block.links  # by far the largest part, and done with
+        del block.links  # The links take most of the memory, and are no longer needed.
         counts[block.document_words == shape[0]] = 0
     floor = _least_of_best(np.concatenate(expected), entries)
     kept = (

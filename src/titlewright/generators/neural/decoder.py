@@ -30,7 +30,7 @@ class Decoder:
     def __init__(self, path: Path, settings: GeneratorSettings, hardware: Hardware) -> None:
         on_gpu = hardware.device == "cuda"
         try:
-            # One thread a worker, over one copy of the weights: results never depend on how many.
+            # Each worker is one thread over shared weights, so no result depends on their number.
             self._model = self._engine(
                 str(path),
                 device=hardware.device,

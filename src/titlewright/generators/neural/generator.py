@@ -23,7 +23,8 @@ from titlewright.text.source import Source
 _BATCHES = {"cpu": (32, 1500), "cuda": (1024, 16_384)}
 # Passages whose lengths round up to the same multiple of this may be padded into one batch.
 _LIKE_LENGTHS = 64
-# Past these, matrix libraries split a sum in blocks, whose bounds padding moves.
+# The padded lengths that `try_padding` tests. Past the last, matrix libraries add up in blocks, and
+# padding moves the blocks' bounds, which changes the rounding.
 _TRIED_LENGTHS = (64, 128, 192, 256, 320)
 _TRIED_TEXT = "We compare 7 ways to title a paper, and find that short titles are read more. "
 _ALTERNATIVES = 6

@@ -62,7 +62,7 @@ class Prompted(Generator[Turn]):
             raise ModelError(f"{KEY} holds characters that no key has.")
         self._client = openai.OpenAI(
             base_url=self._endpoint,
-            api_key=self._key or "none",  # never the client's default, which is OpenAI's key
+            api_key=self._key or "none",  # Without one, the client would send OPENAI_API_KEY.
             timeout=self.settings.timeout,
             max_retries=self.settings.retries,
         )
@@ -121,7 +121,7 @@ class Prompted(Generator[Turn]):
             raise ModelError(f"{where} gave no answer in {self.settings.timeout:g} s.") from None
         except openai.APIConnectionError:
             raise ModelError(f"{where} can't be reached.") from None
-        except openai.AuthenticationError:  # whose message may quote the key
+        except openai.AuthenticationError:  # Its message may quote the key, so it is dropped.
             raise ModelError(f"{where} refused the key: set it in {KEY}.") from None
         except openai.APIStatusError as error:
             kind = InputError if error.status_code in (400, 413, 422) else ModelError

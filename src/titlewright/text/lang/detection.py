@@ -25,7 +25,7 @@ def other_language(text: str) -> str | None:
     found = words(start)
     english = [word for word in found if word in _ENGLISH]
     if len(english) >= _PLAINLY_ENGLISH * len(found) and set(english) - _NOT_ONLY_ENGLISH:
-        return None  # which spares most runs the second that the identifier takes to load
+        return None  # This spares most runs the second that the identifier takes to load.
     with _loading:
         identifier = _identifier()
     ranked: list[tuple[str, float]] = identifier.rank(start)
