@@ -16,9 +16,11 @@ from tokenizers import Tokenizer
 
 from titlewright import Titler
 from titlewright.generators.neural.window import fit_window
+from titlewright.loading.bart import convert_bart
 from titlewright.loading.cache import cached
 from titlewright.loading.conversion import converted
 from titlewright.loading.folders import open_model
+from titlewright.loading.weights import read_weights
 from titlewright.training.base import load_base
 from titlewright.training.network import prepare
 from titlewright.training.recipe import Recipe
@@ -169,3 +171,17 @@ def test_a_long_text_is_cut_at_a_sentence(tiny_bart, repeats):
     endless = fit_window("Rice. The " + text.replace(".", "").lower(), tokenizer, 64)
     assert 40 < len(endless.tokens) <= 64
     assert "inside a very long sentence" in endless.notes[0]
+
+
+def test_a_bart_whose_file_keeps_its_tied_matrix_under_another_name(tiny_bart, tmp_path):
+    weights = read_weights(tiny_bart / "model.safetensors")
+    renamed = {k.replace("shared.", "decoder.embed_tokens."): w for k, w in weights.items()}
+    assert "shared.weight" in weights.keys() - renamed.keys()
+    config = json.loads((tiny_bart / "config.json").read_bytes())
+    tokenizer = Tokenizer.from_file(str(tiny_bart / "tokenizer.json"))
+    for name, stored in (("usual", weights), ("renamed", renamed)):
+        (tmp_path / name).mkdir()
+        convert_bart(stored, config, tokenizer, tmp_path / name, "int8")
+    assert (tmp_path / "usual/model.bin").read_bytes() == (
+        tmp_path / "renamed/model.bin"
+    ).read_bytes()

@@ -17,6 +17,7 @@ from titlewright.corpus.splits import Pair
 from titlewright.loading.folders import open_model
 from titlewright.reranking.word_model import WordModel
 from titlewright.text.lexicon import Lexicon
+from titlewright.text.source import Source
 from titlewright.training.examples import shorten
 
 UNSEEN = records(10, seed=7)
@@ -34,9 +35,10 @@ def test_training_lowers_the_loss_and_teaches_titles(tiny_generator):
 
 def test_the_word_model_learns_which_words_make_titles(tiny_generator):
     model = WordModel.load(tiny_generator, Lexicon.load(tiny_generator))
-    probabilities = model.probabilities(
+    source = Source(
         "We measured the yield of rice under salt in 9 plots. The salt treatment changed rice yield by 5 percent in meadows."
     )
+    probabilities = model.probabilities(source)
     assert min(probabilities[w] for w in ("yield", "rice", "salt")) > 0.8
     assert max(probabilities[w] for w in ("measured", "plot", "percent")) < 0.2
 

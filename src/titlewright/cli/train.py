@@ -103,6 +103,9 @@ def generator(
         int, Option(min=16, help="The length of a shortened text.")
     ] = Recipe.short_tokens,
     prompt: Annotated[str, Option(metavar="TEXT", help="Text to put before every input.")] = "",
+    briefs: Annotated[
+        bool, Option("--briefs", help="Teach kinds of title, lengths, terms and drafts.")
+    ] = False,
     dropout: Annotated[
         bool, Option("--dropout", help="Use dropout, for runs of many passes.")
     ] = False,
@@ -139,6 +142,7 @@ def generator(
         short_share=short_share,
         short_tokens=short_tokens,
         prompt=prompt,
+        briefs=briefs,
         seed=seed,
     )
     run = TrainingRun(

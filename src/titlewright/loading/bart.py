@@ -4,14 +4,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from ctranslate2 import specs
 from tokenizers import Tokenizer
 
+from titlewright.loading.brief_format import EMBEDDINGS, TOKENS
 from titlewright.loading.filling import ACTIVATIONS, Filler, save_translator, vocabulary_of
 from titlewright.runtime.arrays import Array
 
 # BART's position table has two unused rows at its head.
 _POSITION_OFFSET = 2
+# These are one matrix, and a file may keep it under any one of the names.
+_TIED = ("shared.weight", "decoder.embed_tokens.weight", "encoder.embed_tokens.weight")
+# The output bias of a brief's tokens, which are read and never written.
+_NEVER = np.float32(-1e4)
 
 
 def convert_bart(
@@ -28,7 +34,13 @@ def convert_bart(
         activation=ACTIVATIONS[config["activation_function"]],
         layernorm_embedding=True,
     )
-    fill, shared = Filler(weights), weights["shared.weight"]
+    fill, shared = Filler(weights), weights[next(name for name in _TIED if name in weights)]
+    vocabulary = vocabulary_of(tokenizer, len(shared))
+    output = weights.get("lm_head.weight", shared)
+    bias = weights.get("final_logits_bias", np.zeros(len(shared), np.float32)).ravel()
+    if EMBEDDINGS in weights:
+        shared, output = (np.vstack([rows, weights[EMBEDDINGS]]) for rows in (shared, output))
+        bias, vocabulary = np.append(bias, [_NEVER] * len(TOKENS)), [*vocabulary, *TOKENS]
     for name, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
         stack.scale_embeddings = bool(config.get("scale_embedding"))
         positions = weights[f"{name}.embed_positions.weight"]
@@ -38,11 +50,10 @@ def convert_bart(
             _fill_layer(fill, layer, f"{name}.layers.{number}")
     spec.encoder.embeddings[0].weight = shared
     spec.decoder.embeddings.weight = shared
-    spec.decoder.projection.weight = weights.get("lm_head.weight", shared)
-    if (bias := weights.get("final_logits_bias")) is not None and bias.any():
-        spec.decoder.projection.bias = bias.ravel()
+    spec.decoder.projection.weight = output
+    if bias.any():
+        spec.decoder.projection.bias = bias
 
-    vocabulary = vocabulary_of(tokenizer, len(shared))
     spec.config.bos_token = vocabulary[config["bos_token_id"]]
     save_translator(spec, vocabulary, config, target, precision)
 

@@ -6,6 +6,7 @@ import shutil
 from functools import partial
 from pathlib import Path
 
+from titlewright.loading.brief_format import EMBEDDINGS
 from titlewright.loading.cache import cached, is_cached
 from titlewright.loading.folders import MANIFEST, ModelFolder, cache_folder
 from titlewright.loading.settings import ADAPTER, CONFIG, EXPORT, TOKENIZER, WEIGHTS, settings_of
@@ -62,6 +63,8 @@ def _convert(folder: ModelFolder, target: Path) -> None:
         tokenizer = Tokenizer.from_str((base / TOKENIZER).read_text("utf-8"))
     with folder.reading(ADAPTER):
         merge_adapter(weights, adapter, settings.adapter_scale)
+    if EMBEDDINGS in adapter:
+        weights[EMBEDDINGS] = adapter[EMBEDDINGS]
     convert = convert_t5 if config["model_type"] == "t5" else convert_bart
     convert(weights, config, tokenizer, target, settings.precision)
     shutil.copyfile(base / TOKENIZER, target / TOKENIZER)

@@ -57,6 +57,8 @@ class GeneratorSettings:
     #: What an adapter's product of matrices is multiplied by: LoRA's alpha over its rank.
     adapter_scale: float = 1.0
     decoder_only: bool = False
+    #: Whether the model was taught the tokens of `brief_format.py`.
+    briefs: bool = False
 
     def __post_init__(self) -> None:
         if self.precision not in ("int8", "float32") or self.case not in ("title", "sentence"):

@@ -2,6 +2,15 @@
 
 import re
 
+from titlewright.text.spellings import is_coined
+from titlewright.text.words import cased_words
+
+
+def spelt_out(title: str, text: str) -> str:
+    """`title`, and then the long form of each of its acronyms that `text` defines."""
+    acronyms = filter(is_coined, cased_words(title))
+    return " ".join([title, *filter(None, (expansion(text, word) for word in acronyms))])
+
 
 def expansion(text: str, acronym: str) -> str | None:
     """The words that `text` puts before "(acronym)", if they hold its letters in order.

@@ -13,6 +13,7 @@ from titlewright.text.stems import WordForms
 from titlewright.text.words import WORD, cased_words, words
 
 NUMERAL = re.compile(r"\d+(?:[.,]\d+)*")
+_COMPOUND = re.compile(r"\b(\w+)-(\w+)-(\w+)\b")
 _GREEK_PREFIX = re.compile(r"(?<!\w)([α-ωΑ-Ω]-)([^\W\d_]{3,})")
 
 
@@ -26,6 +27,7 @@ class Vocabulary:
         self._spelt = {_folded(word, language.spelling_key): word for word in distinct}
         self._numerals = {numeral.replace(",", "") for numeral in NUMERAL.findall(text)}
         self._squeezed = _squeezed(text)
+        self._compounds = dict.fromkeys(_COMPOUND.findall(text.lower()))
         greek = [] if text.isascii() else dict.fromkeys(_GREEK_PREFIX.findall(text))
         self._always_prefixed = [(p, w) for p, w in greek if text.count(p + w) == text.count(w)]
 
@@ -50,7 +52,7 @@ class Vocabulary:
         return any(letters in word for word in self._words)
 
     def respell(self, title: str, lexicon: Lexicon | None) -> str:
-        """`title` with the text's own accents, regional spellings and Greek prefixes."""
+        """`title` with the text's own accents, regional spellings, hyphens and Greek prefixes."""
 
         def as_in_text(word: str) -> str:
             if word.lower() in self._words or len(word) < 4 or word.lower() in STOP_WORDS:
@@ -62,6 +64,11 @@ class Vocabulary:
             return next(filter(None, map(self._spelt.get, keys)), word)
 
         title = WORD.sub(lambda found: as_in_text(found.group()), title)
+        for parts in self._compounds:
+            if parts[0] in title.lower():
+                # A search that may not repeat three tokens breaks a compound's second use.
+                broken = r"(?i)\b({})[- –]({})[- –]({})\b".format(*parts)
+                title = re.sub(broken, r"\1-\2-\3", title)
         for prefix, word in self._always_prefixed:
             title = re.sub(rf"(?i)(?<![\w-]){word}\b", prefix + word, title)
         return title

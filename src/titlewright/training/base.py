@@ -1,6 +1,7 @@
 """What training starts from: a Hugging Face model that writes text, or a Titlewright generator."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,10 +20,11 @@ from transformers import (
 
 from titlewright.corpus.seen import load_seen
 from titlewright.errors import ModelError
-from titlewright.loading.folders import MANIFEST, built_in_names, open_model
+from titlewright.loading.folders import MANIFEST, ModelFolder, built_in_names, open_model
 from titlewright.loading.settings import ADAPTER, GeneratorSettings, revision_of
 from titlewright.loading.weights import read_weights
 from titlewright.runtime.arrays import Array
+from titlewright.runtime.digests import digest
 
 #: The sub-folder in which a fully fine-tuned model keeps its weights, in Hugging Face's layout.
 FULL = "full"
@@ -39,6 +41,26 @@ class Base:
     settings: GeneratorSettings | None = None
     seen: Array = field(default_factory=lambda: np.zeros(0, "<u8"))
     credits: list[str] = field(default_factory=list)
+    folder: ModelFolder | None = None
+    adapter_digest: str = field(default_factory=digest)
+
+    def as_it_was(self, began: object) -> None:
+        """Stand for the earlier release of a built-in model with which a run `began`, if it did.
+
+        The run then chooses the same pairs, and its checkpoint restores the weights that it trains.
+        """
+        earlier = str(began.get("adapter")) if isinstance(began, dict) else ""
+        if self.folder and (since := load_seen(self.folder, seen_since(earlier))).size:
+            self.adapter_digest, self.seen = earlier, np.setdiff1d(self.seen, since)
+
+
+def adapter_digest(adapter: Mapping[str, Array]) -> str:
+    return digest(*(weight.tobytes().hex() for weight in adapter.values()))
+
+
+def seen_since(earlier_digest: str) -> str:
+    """The group of `seen.npz` that a built-in model has learnt since it had that adapter."""
+    return f"since {earlier_digest[:16]}"
 
 
 def load_base(name: str) -> Base:
@@ -56,8 +78,8 @@ def load_base(name: str) -> Base:
             adapter = read_weights(folder.files / ADAPTER)
             source = folder.manifest.base
             base = _pretrained(source["name"], source.get("revision", "main"))
-        base.adapter = adapter
-    base.settings = folder.settings(GeneratorSettings)
+        base.adapter, base.adapter_digest = adapter, adapter_digest(adapter)
+    base.folder, base.settings = folder, folder.settings(GeneratorSettings)
     base.seen, base.credits = load_seen(folder, "generator"), folder.manifest.credits
     return base
 

@@ -1,7 +1,7 @@
 """Title-text pairs as batches of token ids, in an order that the seed fixes."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from transformers import PreTrainedTokenizerBase
@@ -25,13 +25,17 @@ class Example:
     label: float = 0.0
     #: The place of its pair among the training pairs.
     number: int = 0
+    #: Other titles for the same source, each behind its brief.
+    others: tuple[list[int], ...] = ()
 
 
 Batch = list[Example]
+#: Makes the example for a pair, given the text that the model is to read.
+Encode = Callable[[str, Pair, PreTrainedTokenizerBase, Recipe], Example]
 
 
 def training_batches(
-    pairs: Sequence[Pair], tokenizer: PreTrainedTokenizerBase, recipe: Recipe
+    pairs: Sequence[Pair], tokenizer: PreTrainedTokenizerBase, recipe: Recipe, teach: Encode
 ) -> list[Batch]:
     """Every batch of the run. The first `short_share` of the examples have shortened texts."""
     rng = random.Random(recipe.seed)
@@ -41,7 +45,7 @@ def training_batches(
     for place, number in enumerate(stream):
         pair = pairs[number]
         text = shorten(pair, tokenizer, recipe.short_tokens) if place < shortened else pair.text
-        examples.append(replace(encode(text, pair, tokenizer, recipe), number=number))
+        examples.append(replace(teach(text, pair, tokenizer, recipe), number=number))
     return shuffled_batches(examples, recipe.batch_size, rng)
 
 

@@ -14,6 +14,7 @@ from titlewright.loading.bart import convert_bart
 from titlewright.loading.settings import ADAPTER, EXPORT, TOKENIZER, WEIGHTS
 from titlewright.runtime.files import remove, replacing
 from titlewright.training.base import FULL, Base
+from titlewright.training.briefs.tokens import brief_embeddings
 from titlewright.training.network import adapter_weights, merge
 from titlewright.training.steps import decoder_inputs
 
@@ -23,8 +24,9 @@ def export(base: Base, folder: Path) -> None:
     for part in (FULL, EXPORT):  # what an interrupted export left
         remove(folder / part)
     if adapter := adapter_weights(base.model.cpu()):
+        stored = adapter | brief_embeddings(base.model)
         with replacing(folder / ADAPTER) as draft:
-            draft.write_bytes(save({name: w.detach().half() for name, w in adapter.items()}))
+            draft.write_bytes(save({name: w.detach().half() for name, w in stored.items()}))
         if _converts_on_first_use(base):
             return
         merge(base.model)
@@ -66,7 +68,8 @@ def _save_pretrained(base: Base, folder: Path) -> None:
 def _convert(base: Base, target: Path) -> None:
     model, tokenizer = base.model, base.tokenizer.backend_tokenizer
     if model.config.model_type == "bart":
-        weights = {name.removeprefix("model."): w.numpy() for name, w in model.state_dict().items()}
+        state = model.state_dict() | brief_embeddings(model)
+        weights = {name.removeprefix("model."): w.detach().numpy() for name, w in state.items()}
         target.mkdir()
         convert_bart(weights, model.config.to_dict(), tokenizer, target, "int8")
     else:

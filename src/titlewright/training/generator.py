@@ -3,23 +3,27 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 import transformers
 
-from titlewright.corpus.cards import has_work_left, language_of, publish, usual_case
+from titlewright.corpus.cards import has_work_left, is_english, language_of, publish, usual_case
 from titlewright.corpus.sampling import sample
 from titlewright.corpus.seen import fingerprints, save_seen
 from titlewright.corpus.splits import Corpus, Pair
 from titlewright.errors import InputError, UsageError
+from titlewright.loading.brief_format import EMBEDDINGS
 from titlewright.loading.folders import CHECKPOINT, Manifest
 from titlewright.loading.settings import BART_BASE, GeneratorSettings
 from titlewright.runtime.digests import digest
 from titlewright.runtime.files import exclusively, make_folder, remove_drafts
 from titlewright.text.lexicon import Lexicon
 from titlewright.training.base import Base, load_base
+from titlewright.training.briefs.examples import briefed, with_rare_kinds
+from titlewright.training.briefs.tokens import add_brief_tokens
 from titlewright.training.examples import (
     batches_of_like_length,
     encode,
@@ -97,16 +101,30 @@ def train_generator(
         if not has_work_left(run.folder / CHECKPOINT, resume=run.resume):
             return
         base = load_base(run.base)
+        if (run.folder / CHECKPOINT).exists():
+            base.as_it_was(saved_progress(run.folder / CHECKPOINT).run.get("base"))
         recipe = _fitted(recipe, base)
         chosen = _unseen_first(pairs, base, run.limit, recipe.seed)
+        if recipe.briefs:
+            _refuse_briefs_unless_possible(recipe, base, pairs)
+            chosen = with_rare_kinds(chosen, pairs, recipe.seed)
         validation = _validation_pairs(run, pairs, chosen)
         chosen = preprocessor.fit(chosen, validation, device)
         prepare(base.model, recipe, base.adapter)
+        if recipe.briefs:
+            add_brief_tokens(base.model, base.tokenizer, base.adapter.get(EMBEDDINGS))
         base.model.to(device)
         progress = _learn(run, recipe, base, chosen, validation, preprocessor)
         manifest = _save(run, recipe, base, pairs, chosen, progress)
         publish(run.folder, preprocessor.finish(run.folder, manifest))
         (run.folder / CHECKPOINT).unlink()
+
+
+def _refuse_briefs_unless_possible(recipe: Recipe, base: Base, pairs: list[Pair]) -> None:
+    if base.model.config.model_type != "bart" or recipe.full:
+        raise UsageError("--briefs needs a BART as its base, and can't go with --full.")
+    if not is_english(pairs):
+        raise UsageError("--briefs needs an English corpus, whose kinds of title it can tell.")
 
 
 def _device(name: str) -> str:
@@ -182,12 +200,12 @@ def _learn(
     texts = preprocessor.texts(pairs)
     checkpoint = run.folder / CHECKPOINT
     identity = asdict(recipe) | {
-        "base": base.source
-        | {"adapter": digest(*(w.tobytes().hex() for w in base.adapter.values()))},
+        "base": base.source | {"adapter": base.adapter_digest},
         "pairs": digest(*(f"{pair.title}\n{pair.text}" for pair in texts)),
     }
     progress = saved_progress(checkpoint) if checkpoint.exists() else Progress(identity)
-    if changed := [key for key, value in identity.items() if progress.run.get(key) != value]:
+    began = asdict(Recipe()) | progress.run  # An older checkpoint lacks the newer settings.
+    if changed := [key for key, value in identity.items() if began.get(key) != value]:
         raise InputError(f"Can't resume {run.folder}: it began with other {', '.join(changed)}.")
     auxiliary = preprocessor.auxiliary(
         pairs, lambda text: source_tokens(text, base.tokenizer, recipe)
@@ -196,7 +214,8 @@ def _learn(
         encode(pair.text, pair, base.tokenizer, recipe) for pair in preprocessor.texts(validation)
     ]
     log.info("Training on %d pairs.", len(pairs))
-    batches = training_batches(texts, base.tokenizer, recipe)
+    teach = partial(briefed, vocabulary=base.model.config.vocab_size) if recipe.briefs else encode
+    batches = training_batches(texts, base.tokenizer, recipe, teach)
     data = TrainingData(batches, batches_of_like_length(held_out, 4), checkpoint, run.save_seconds)
     run.trainer(Loop(base.model, recipe, progress, auxiliary=auxiliary), data)
     return progress
@@ -228,6 +247,7 @@ def _save(
         decoder_only=not base.model.config.is_encoder_decoder,
         prefix=title_prefix(base),
         adapter_scale=recipe.alpha / recipe.rank,
+        briefs=recipe.briefs,
     )
     export(base, run.folder)
     training = {

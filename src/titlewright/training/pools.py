@@ -32,15 +32,20 @@ def first_pools(
     journal: Path,
     *,
     model: str,
+    former: Sequence[str] = (),
     workers: int,
     raw: bool = False,
 ) -> list[FirstPool]:
-    """`model` names the generator and its settings, so that a journal is never another's."""
+    """`model` names the generator and its settings, so that a journal is never another's.
+
+    A journal that an earlier release of the model began, under a `former` name, is gone on with.
+    """
     passages, options = [generator.read(pair.text) for pair in pairs], Options(raw=raw)
-    kept, run = Journal(journal, _FORMAT, _entry), {"run": digest(model, *(p.text for p in pairs))}
+    runs = [{"run": digest(name, *(p.text for p in pairs))} for name in (model, *former)]
+    kept = Journal(journal, _FORMAT, _entry)
     if not (journal.exists() and journal.stat().st_size):
-        kept.start(run)
-    elif kept.run() != run:
+        kept.start(runs[0])
+    elif kept.run() not in runs:
         raise InputError(f"Can't resume: {journal} began with another model or other texts.")
     if done := dict(kept.entries()):
         log.info("Resuming after %d texts.", len(done))

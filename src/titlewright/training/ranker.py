@@ -52,9 +52,9 @@ def train_ranker(
     with exclusively(folder / ".lock", folder):
         if not has_work_left(folder / POOLS, resume=resume):
             return
-        model = Model(base, Hardware(workers))
+        model, (name, *former) = Model(base, Hardware(workers)), identities(base)
         pools = first_pools(
-            model.generator, pairs, folder / POOLS, model=identity(base), workers=workers
+            model.generator, pairs, folder / POOLS, model=name, former=former, workers=workers
         )
         criteria = model.checker.criteria
         fields = Fields.fit([(p.group, p.title, p.text) for p in everything], criteria.lexicon)
@@ -83,8 +83,9 @@ def unseen_pairs(pairs: Sequence[Pair], base: ModelFolder, limit: int, seed: int
     return sample(unseen, limit, seed)
 
 
-def identity(base: ModelFolder) -> str:
-    return f"{base.revision} {dict(base.overrides)}"
+def identities(base: ModelFolder) -> list[str]:
+    """The model with its settings, and then as earlier releases had it."""
+    return [f"{revision} {dict(base.overrides)}" for revision in base.revisions]
 
 
 def graded(

@@ -23,4 +23,6 @@ class Recipe:
     prompt: str = ""
     #: Set for a decoder-only base, which writes the title after the text and this.
     suffix: str = ""
+    #: Whether to teach kinds, lengths, terms and drafts, as `training/briefs` does.
+    briefs: bool = False
     seed: int = 0

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextvars import ContextVar
-from typing import Protocol
+from typing import Any, Protocol
 
 import torch
 from torch.nn.functional import cross_entropy, pad
@@ -32,7 +32,7 @@ class Loss(Protocol):
 
 def terms(batch: Batch) -> int:
     """How many terms a summed loss has: title tokens, or labelled sentences."""
-    return sum(len(example.target) or 1 for example in batch)
+    return sum(sum(map(len, [example.target, *example.others])) or 1 for example in batch)
 
 
 def padded(rows: list[list[int]], value: int, device: torch.device) -> torch.Tensor:
@@ -61,25 +61,41 @@ def decoder_inputs(model: PreTrainedModel, labels: torch.Tensor) -> torch.Tensor
 
 def summed_loss(model: PreTrainedModel, batch: Batch, *, bfloat16: bool = False) -> torch.Tensor:
     """Cross-entropy, summed over the batch's title tokens."""
-    if model.config.is_encoder_decoder:
+    two_stacks, device = model.config.is_encoder_decoder, model.device
+    if two_stacks:
         sources = [example.source for example in batch]
-        labels = padded([example.target for example in batch], _IGNORED, model.device)
-        more = {"decoder_input_ids": decoder_inputs(model, labels)}
+        rows = [target for example in batch for target in (example.target, *example.others)]
     else:  # The text's own tokens are read, but not predicted.
         sources = [example.source + example.target[:-1] for example in batch]
         rows = [[_IGNORED] * (len(example.source) - 1) + example.target for example in batch]
-        labels, more = padded(rows, _IGNORED, model.device), {}
-    real = labels != _IGNORED
+    labels = padded(rows, _IGNORED, device)  # [titles, longest]
+    # A brief's tokens lie past the vocabulary. They are given, not predicted.
+    real = (labels != _IGNORED) & (labels < model.config.vocab_size)
+    inputs: dict[str, Any] = {
+        "input_ids": padded(sources, model.config.pad_token_id or 0, device),
+        "attention_mask": padded([[1] * len(source) for source in sources], 0, device),
+    }
     token = _real_positions.set(real)
-    with torch.autocast(model.device.type, dtype=torch.bfloat16, enabled=bfloat16):
-        logits = model(
-            input_ids=padded(sources, model.config.pad_token_id or 0, model.device),
-            attention_mask=padded([[1] * len(source) for source in sources], 0, model.device),
-            use_cache=False,
-            **more,
-        ).logits  # [1, tokens, vocabulary]
+    with torch.autocast(device.type, dtype=torch.bfloat16, enabled=bfloat16):
+        if len(rows) > len(batch):
+            inputs = _encoded_once(model, inputs, [1 + len(example.others) for example in batch])
+        if two_stacks:
+            inputs["decoder_input_ids"] = decoder_inputs(model, labels)
+        logits = model(**inputs, use_cache=False).logits  # [1, tokens, vocabulary]
     _real_positions.reset(token)
     return cross_entropy(logits.squeeze(0).float(), labels[real], reduction="sum")
+
+
+def _encoded_once(
+    model: PreTrainedModel, inputs: dict[str, Any], titles: list[int]
+) -> dict[str, Any]:
+    """Each text's states and mask, repeated for each of its titles."""
+    states = model.get_encoder()(**inputs).last_hidden_state  # [texts, longest, width]
+    counts = torch.tensor(titles, device=model.device)
+    return {
+        "encoder_outputs": (states.repeat_interleave(counts, dim=0),),
+        "attention_mask": inputs["attention_mask"].repeat_interleave(counts, dim=0),
+    }
 
 
 def backward(

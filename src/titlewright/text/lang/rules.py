@@ -1,7 +1,7 @@
 """The rules that differ by language. The defaults are those that hold in any."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 #: Given a title, the sentence of a text that it contradicts, if any.
@@ -35,6 +35,25 @@ class Language:
     own_name: Callable[[str], str | None] = lambda text: None
     #: From a text's sentences, the test of a title against its results.
     contradiction: Callable[[Sequence[str]], Contradiction] = lambda _: lambda _: None
+    #: Whether a title states something; and whether one with a question mark asks something.
+    is_statement: Callable[[str], bool] = lambda title: False
+    is_question: Callable[[str], bool] = lambda title: True
+    #: What is ungrammatical in a title of a text.
+    grammar_fault: Callable[[str, str], str | None] = lambda title, text: None
+    #: Whether a question seems to have no verb; and the question that a statement answers.
+    lacks_verb: Callable[[str], bool] = lambda question: False
+    as_question: Callable[[str], str | None] = lambda statement: None
+    #: Words with which a sentence speaks of its authors, or points back into its text.
+    pointers: frozenset[str] = frozenset()
+    #: From a text's sentences, the results that could stand alone as titles.
+    findings: Callable[[Sequence[str]], Iterable[str]] = lambda sentences: ()
+    #: Whether a sentence says what the work does; and whether it reports a result.
+    tells_method: Callable[[str], bool] = lambda sentence: False
+    tells_result: Callable[[str], bool] = lambda sentence: False
+    #: Whether a sentence gives an aim, a guess or background.
+    is_aim: Callable[[str], bool] = lambda sentence: False
+    #: Words by which a sentence denies or doubts what it says.
+    qualifiers: frozenset[str] = frozenset()
     #: How questions begin; words that join a term to a title; and what ends a list of terms.
     question_openings: tuple[str, ...] = ()
     links: tuple[str, ...] = ()

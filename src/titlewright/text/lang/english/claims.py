@@ -97,7 +97,7 @@ class Results:
         return [
             statement
             for sentence in self._sentences
-            if not _NO_RESULT.search(sentence) and not _BACKGROUND.match(sentence)
+            if not is_aim(sentence)
             for clause in _BREAK.split(sentence.lower().replace("not only", ""))
             for statement in _reported(clause, sentence)
         ]
@@ -116,6 +116,11 @@ class Results:
             if denied > backed and 2 * denied >= min(len(claim.about), 4):
                 return denial
         return None
+
+
+def is_aim(sentence: str) -> bool:
+    """Whether a sentence gives an aim, a guess or background, and so reports no result."""
+    return bool(_NO_RESULT.search(sentence) or _BACKGROUND.match(sentence))
 
 
 def _agreement(claim: _Statement, found: _Statement) -> int:

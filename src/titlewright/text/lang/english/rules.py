@@ -2,7 +2,10 @@
 
 import re
 
-from titlewright.text.lang.english.claims import Results
+from titlewright.text.lang.english.claims import Results, is_aim
+from titlewright.text.lang.english.clauses import as_question, is_question, is_statement
+from titlewright.text.lang.english.findings import reported_findings
+from titlewright.text.lang.english.grammar import grammar_fault, lacks_verb
 from titlewright.text.lang.english.naming import own_name
 from titlewright.text.lang.english.words import ARTICLES, AUXILIARIES, CONJUNCTIONS, PREPOSITIONS
 from titlewright.text.lang.rules import PUNCTUATION_CUT, Language
@@ -54,6 +57,18 @@ _FILLER = re.compile(
     r"|cutting-edge|very(?! (?:high|low|large|long|small|short|early|late)))\b",
     re.IGNORECASE,
 )
+_METHOD = re.compile(
+    r"\b(?:we|this (?:paper|work|study|article))\b.{0,30}\b"
+    r"(?:propos|present|introduc|develop|design|use|appl[yi]|randomi|conduct|construct|deriv"
+    r"|analy[sz]e|measur|compar|perform)"
+    r"|\bour (?:method|approach|model|framework|algorithm)\b|^methods?\b|\bwere random",
+    re.IGNORECASE,
+)
+_RESULT = re.compile(
+    r"\b(?:show|find|found|demonstrate|prove|reveal|indicate|suggest|conclude|confirm|establish)"
+    r"(?:s|d|ed|n)?\b|^(?:conclusions?|results?|findings|interpretation|in conclusion|overall)\b",
+    re.IGNORECASE,
+)
 
 ENGLISH = Language(
     open_ended=_OPEN_ENDED,
@@ -61,7 +76,7 @@ ENGLISH = Language(
     is_whole=lambda start: not (_NEEDS_PARTNER.search(start) or _TAKES_OBJECT.search(start)),
     number_words=_NUMBER_WORDS,
     framing=frozenset(
-        """analysis approach effect evidence impact influence relationship role study use
+        """affect analysis approach effect evidence impact influence relationship role study use
         using""".split()
     ),
     design_words=frozenset(
@@ -74,6 +89,20 @@ ENGLISH = Language(
     spelling_key=lambda word: _VARIANTS.sub(lambda found: "s" * (found.group() == "z"), word),
     own_name=own_name,
     contradiction=lambda sentences: Results(sentences).against,
+    is_statement=is_statement,
+    is_question=is_question,
+    grammar_fault=grammar_fault,
+    lacks_verb=lacks_verb,
+    as_question=as_question,
+    pointers=frozenset("we our this these those such proposed".split()),
+    findings=reported_findings,
+    tells_method=lambda sentence: bool(_METHOD.search(sentence)),
+    tells_result=lambda sentence: bool(_RESULT.search(sentence)) and not is_aim(sentence),
+    is_aim=is_aim,
+    qualifiers=frozenset(
+        """not no nor neither never cannot t fail fails failed without lack if whether unless only
+        may might could little rarely""".split()
+    ),
     question_openings=("Does", "Do", "Can", "Is", "How does", "How do", "Why do"),
     links=("and", "with", "in"),
     conjunction=" and ",

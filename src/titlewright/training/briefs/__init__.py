@@ -1,0 +1,1 @@
+"""Teaching a generator to follow a brief: `train generator --briefs`."""
