@@ -10,8 +10,8 @@ from statistics import mean
 
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.overlap import Rouge
-from titlewright.generators.neural.generator import NeuralGenerator
 from titlewright.loading.folders import open_model
+from titlewright.pipeline.catalogue import Model
 from titlewright.runtime.cores import Hardware
 from titlewright.training.pools import first_pools
 
@@ -31,7 +31,7 @@ journals.mkdir(exist_ok=True)
 pairs, rouge = Corpus(corpus).pairs("validation"), Rouge()
 for number, (window, prompt, suffix) in enumerate(TRIALS):
     settings = {"window": window, "prompt": prompt, "suffix": suffix}
-    generator = NeuralGenerator(replace(open_model("news"), overrides=settings), Hardware(1))
+    generator = Model(replace(open_model("news"), overrides=settings), Hardware(1)).generator
     pools = first_pools(generator, pairs, journals / str(number), model=str(settings), workers=1)
     titles = [pool[0].title if pool else "" for _, pool in pools]
     score = mean(rouge.score(t, p.title)["rouge1"] for t, p in zip(titles, pairs, strict=True))

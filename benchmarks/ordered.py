@@ -19,9 +19,9 @@ from measuring import describe_machine, finish, target, titlewright, written
 from titlewright.corpus.splits import Corpus
 from titlewright.evaluation.intervals import paired_test
 from titlewright.evaluation.overlap import Rouge
-from titlewright.generators.neural.generator import NeuralGenerator
 from titlewright.loading.folders import open_model
 from titlewright.loading.settings import MINILM, revision_of, settings_of
+from titlewright.pipeline.catalogue import Model
 from titlewright.runtime.cores import hardware
 from titlewright.runtime.digests import digest
 from titlewright.selection.ordering import FAST_SCORER, SCORER, Scorer, in_order, random_order
@@ -123,7 +123,7 @@ def inputs(pairs):
 def first_titles(model, texts, like, place):
     """By text: beam 4's first title of at most 32 tokens, with no checks, as `--raw` gives it."""
     loaded, texts = open_model(f"{work / model}:beam=4,patience=1,title_tokens=32"), sorted(texts)
-    generator, read = NeuralGenerator(loaded, cores), [replace(like, text=text) for text in texts]
+    generator, read = Model(loaded, cores).generator, [replace(like, text=text) for text in texts]
     journal, start = place / f"{model}-{digest(*texts)[:8]}.journal", time.process_time()
     is_new = not journal.exists()
     pools = first_pools(

@@ -21,7 +21,7 @@ from titlewright.reranking.signals import GROUPS, SIGNALS, ranked_score
 from titlewright.runtime.cores import Hardware, usable_cores
 from titlewright.text.words import count_words, words
 from titlewright.training.pools import first_pools
-from titlewright.training.ranker import graded, identity, unseen_pairs
+from titlewright.training.ranker import graded, identities, unseen_pairs
 from titlewright.training.regression import fit_ranking
 
 PAIRS = 1500
@@ -50,7 +50,7 @@ def add_other_signals(text, titles, rows):
 
 def prepared(pairs, name):
     pools = first_pools(
-        model.generator, pairs, journals / name, model=identity(folder), workers=usable_cores()
+        model.generator, pairs, journals / name, model=identities(folder)[0], workers=usable_cores()
     )
     found = graded(pairs, pools, model)
     for (passage, _), (titles, (rows, _)) in zip(pools, found, strict=True):

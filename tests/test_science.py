@@ -1,6 +1,7 @@
 """The shipped model, end to end."""
 
 import re
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from samples import BEES, FOLDING, read_csv, write_csv
 
 from titlewright import Titler
 from titlewright.checks.form import form_fault
+from titlewright.evaluation.overlap import Rouge
 from titlewright.options import Options
 from titlewright.pipeline.runner import Pipeline
 from titlewright.text.lang.english.rules import ENGLISH
@@ -150,3 +152,23 @@ def test_a_null_result_is_not_reversed(science):
     assert "reversed the text's finding" in forced.notes[-1]
     for title in titles(science.suggest(text, n=10)):
         assert not re.search(r"Reduces|Prevents|Improves", title)
+
+
+def test_five_titles_are_not_one_with_small_changes(science):
+    found, rouge = titles(science.suggest(FOLDING)), Rouge(names=["rouge1"])
+    overlaps = [rouge.score(*two)["rouge1"] for two in combinations(found, 2)]
+    assert len(found) >= 4
+    assert sum(overlaps) / len(overlaps) < 0.6
+
+
+@pytest.mark.parametrize("style", ["finding", "question", "short"])
+def test_a_kind_can_be_asked_for(science, style):
+    result = science.suggest(FOLDING, n=2, style=style)
+    assert {suggestion.kind for suggestion in result.suggestions} == {style}
+    assert all(re.search("fold|protein|graph", title, re.IGNORECASE) for title in titles(result))
+    assert style != "short" or max(map(len, titles(result))) <= 50
+
+
+def test_a_term_is_no_title_of_its_own_before_a_subtitle(science):
+    found = titles(science.suggest(FOLDING, style="colon", include=["residues"]))
+    assert not any(title.lower().startswith("residues:") for title in found)

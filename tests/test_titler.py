@@ -8,7 +8,7 @@ from samples import BEES, records
 import titlewright
 from titlewright import Document, Titler, UsageError
 from titlewright.generators.baselines import Lead
-from titlewright.generators.neural.generator import SearchBrief
+from titlewright.generators.neural.planning import SearchBrief
 from titlewright.options import Options
 from titlewright.pipeline.runner import Pipeline
 from titlewright.runtime import cores

@@ -11,16 +11,27 @@ from itertools import accumulate
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from titlewright.errors import UsageError
+from titlewright.records import Kind
 from titlewright.text.lang.english.words import singular
 from titlewright.text.words import MATHS, count_words, has_term, term_pattern, words
 
 Case = Literal["title", "sentence"]
-Style = Literal["plain", "colon", "question"]
+Style = Literal["plain", "colon", "question", "finding", "short"]
 MAX_SUGGESTIONS = 50
+#: The usual limit for a running title.
+SHORT_CHARACTERS = 50
 MAX_TERMS = 10
 MAX_TERM_CHARACTERS = 200
 #: How many titles a single text gets by default. A library's records get one.
 USUAL_SUGGESTIONS = 5
+# For each style, what `style_of` may make of a title.
+_PUNCTUATION = {
+    "plain": ["plain"],
+    "colon": ["colon"],
+    "question": ["question"],
+    "finding": ["plain"],
+    "short": ["plain", "colon"],
+}
 
 
 class About(NamedTuple):
@@ -51,7 +62,10 @@ class Options:
     avoid: Annotated[Sequence[str], About("A term that no title may hold.", "TERM")] = ()
     start_with: Annotated[str | None, About("How every title must begin.", "WORDS")] = None
     style: Annotated[
-        Style | None, About("One phrase, a title with a subtitle, or a question.", noun="style")
+        Style | None,
+        About(
+            "One phrase, a subtitle, a question, the main result, or a running title.", noun="style"
+        ),
     ] = None
     sentences: Annotated[
         int | None,
@@ -73,6 +87,8 @@ class Options:
         include = tuple(t for t in terms if not any(t != u and has_term(u, t) for u in terms))
         start = _terms([self.start_with], "start with")[0] if self.start_with else None
         vars(self).update(include=include, avoid=_terms(self.avoid, "avoid"), start_with=start)
+        if self.style == "short" and self.max_chars is None:
+            vars(self).update(max_chars=SHORT_CHARACTERS)
         self._refuse_contradictions()
 
     def _refuse_contradictions(self) -> None:
@@ -90,6 +106,13 @@ class Options:
     def asked(self) -> tuple[str, ...]:
         """The words that the caller wants in every title, which the text need not hold."""
         return (*self.include, *filter(None, [self.start_with]))
+
+    @property
+    def kind(self) -> Kind | None:
+        """The kind of title that the style asks for. A plain one may be a topic or a finding."""
+        if self.style == "colon":
+            return "subtitle"
+        return None if self.style == "plain" else self.style
 
     @property
     def limits(self) -> str:
@@ -119,7 +142,7 @@ class Options:
         return not start or bool(found and words(title[found.end() :]))
 
     def unmet(self, title: str) -> str | None:
-        """Which of the caller's constraints `title` breaks, if any."""
+        """Which of the caller's constraints `title` breaks. Of a style, only its punctuation."""
         if not self.fits(title):
             return f"was longer than {self.limits}"
         if missing := self.missing(title):
@@ -128,7 +151,7 @@ class Options:
             return f"held '{term}'"
         if not self.starts(title):
             return f"didn't go on from '{self.start_with}'"
-        if self.style and style_of(title) != self.style:
+        if self.style and style_of(title) not in _PUNCTUATION[self.style]:
             return f"wasn't in the {self.style} style"
         return None
 

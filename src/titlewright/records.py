@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 Status = Literal["ok", "skipped", "failed"]
+Kind = Literal["topic", "finding", "subtitle", "question", "short"]
 
 # For each word of a title, the words of the text that voted for it, with their shares.
 Explanation = Mapping[str, Mapping[str, float]]
@@ -51,6 +52,7 @@ class Suggestion:
     warnings: list[str] = field(default_factory=list)
     fit: float | None = None
     explanation: Explanation | None = None
+    kind: Kind = "topic"
 
 
 @dataclass(frozen=True, slots=True)

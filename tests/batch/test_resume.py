@@ -128,7 +128,7 @@ RELEASED = {
 
 @pytest.mark.parametrize("name", built_in_names())
 def test_every_released_revision_of_a_built_in_model_is_still_known(name):
-    assert set(open_model(name).revisions) == set(RELEASED[name])
+    assert set(open_model(name).revisions) >= set(RELEASED[name])
 
 
 def test_a_format_1_journal_resumes_after_its_model_was_upgraded(cli, tmp_path, monkeypatch):

@@ -22,7 +22,7 @@ def test_the_json_contract(cli, tiny_generator):
     ).json()
     assert list(line) == ["id", "model", "revision", "status", "suggestions", "notes"]
     assert (line["model"], len(line["revision"]), line["status"]) == (str(tiny_generator), 6, "ok")
-    assert list(line["suggestions"][0]) == ["title", "score", "warnings", "fit"]
+    assert list(line["suggestions"][0]) == ["title", "score", "warnings", "fit", "kind"]
 
 
 def test_a_text_from_a_file_a_pipe_or_a_flag(cli, tmp_path, monkeypatch):

@@ -20,6 +20,7 @@ _MONEY = re.compile(r"\\\$|\$(?=\d[\d.,]*(?:[kKmMbB]n?)?(?:\s|$|[-,:;?)]))")
 
 def form(source: Source, title: Title, criteria: Criteria) -> Iterator[Remark]:
     fault = form_fault(title.plain, source.language)
+    fault = fault or source.language.grammar_fault(title.plain, source.text)
     if not fault and words(title.plain) == words(source.sentences[0]):
         fault = "echoed the first sentence"
     if fault:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -24,6 +24,8 @@ class Passage:
     text: str
     tokens: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    #: The tokens that a decoder is given before each title of it.
+    lead: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Brief:
 
     passage: Passage
     options: Options
+    #: Whether it is worth its cost only while no title at all has passed.
+    is_last_resort: bool = field(default=False, kw_only=True)
 
 
 _Brief = TypeVar("_Brief", bound=Brief)

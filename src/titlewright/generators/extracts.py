@@ -1,4 +1,4 @@
-"""Key phrases of a text: the last resort when no generated title passes the checks."""
+"""Phrases of the text itself: the last resort when no generated title passes the checks."""
 
 import re
 from collections import Counter
@@ -17,7 +17,16 @@ _PHRASES = 30
 _READ = 20_000
 
 
-def key_phrases(source: Source, options: Options) -> list[Candidate]:
+def extracts(source: Source, options: Options) -> list[Candidate]:
+    if options.style not in ("finding", "question"):
+        return _key_phrases(source, options)
+    found = list(source.language.findings(source.sentences))
+    if options.style == "question":
+        found = list(filter(None, map(source.language.as_question, found)))
+    return [Candidate(title, 0.0, (WARNING,), origin="extract") for title in found]
+
+
+def _key_phrases(source: Source, options: Options) -> list[Candidate]:
     """The text's most repeated runs of content words, each beside the terms to include."""
     text = source.head.text[:_READ]
     counts = Counter(content_words(text))

@@ -138,7 +138,8 @@ def _neural(folder: ModelFolder, hardware: Hardware) -> Parts:
     from titlewright.generators.neural.generator import NeuralGenerator
 
     lexicon = _lexicon(folder)
-    word_model, generator = _word_model(folder, lexicon), NeuralGenerator(folder, hardware)
+    word_model = _word_model(folder, lexicon)
+    generator = NeuralGenerator(folder, hardware, word_model)
     scorer: Scorer = ExpectedOverlap(word_model, generator.settings.fluency)
     if generator.settings.ranker:
         with folder.reading(RANKER):

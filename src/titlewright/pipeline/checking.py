@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from titlewright.checks.base import Criteria, Title
 from titlewright.checks.checker import remarks
+from titlewright.checks.limits import unmet
 from titlewright.options import Options
 from titlewright.records import Candidate
 from titlewright.text.source import Source
@@ -34,12 +35,14 @@ def check(
 
 
 def check_constraints(
-    candidates: Iterable[Candidate], options: Options, refusals: Refusals
+    source: Source, candidates: Iterable[Candidate], options: Options, refusals: Refusals
 ) -> list[Candidate]:
     """For raw titles, which need meet only the caller's own constraints."""
     passed = []
     for candidate in candidates:
-        if refusal := options.unmet(candidate.title) or (not candidate.title and "was empty"):
+        if refusal := unmet(source, candidate.title, options) or (
+            not candidate.title and "was empty"
+        ):
             refusals[refusal] += 1
         else:
             passed.append(candidate)

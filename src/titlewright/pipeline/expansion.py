@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from titlewright.checks.base import title_for
 from titlewright.options import Options
+from titlewright.pipeline.suitability import PLAIN
 from titlewright.records import Candidate
 from titlewright.text.cleaning import one_line
 from titlewright.text.lang.rules import Language
@@ -23,7 +24,7 @@ def expand(
 ) -> list[Candidate]:
     """The pool and its variants, in sentence case and spelt as the text spells their words."""
     found = [replace(c, title=one_line(c.title).rstrip(".。 ")) for c in pool]
-    found += named(found, name, source.language) if name else []
+    found += named([c for c in found if c.origin in PLAIN], name, source.language) if name else []
     found += list(_cut_to_fit(found, options, source.language))
     return [
         replace(c, title=title_for(source, c.title, lexicon).plain, written=c.title) for c in found
@@ -53,4 +54,6 @@ def _cut_to_fit(
     for candidate in pool:
         if not options.fits(candidate.title):
             for phrase in shorter_phrases(candidate.title, language):
-                yield replace(candidate, title=phrase, score=candidate.score - _CUT_COST)
+                yield replace(
+                    candidate, title=phrase, score=candidate.score - _CUT_COST, origin="cut"
+                )

@@ -10,18 +10,21 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 
+from titlewright.checks.limits import within_usual_length
 from titlewright.generators.base import Brief, Passage, Pool
-from titlewright.generators.extracts import key_phrases
+from titlewright.generators.extracts import extracts
 from titlewright.options import Options
 from titlewright.pipeline.catalogue import Model
 from titlewright.pipeline.checking import Refusals, check, check_constraints, why_none
 from titlewright.pipeline.expansion import expand
 from titlewright.pipeline.styling import style
+from titlewright.pipeline.suitability import suitable
 from titlewright.pipeline.tasks import Task
 from titlewright.records import Candidate, Document, Result, Suggestion
 from titlewright.reranking.scorers import rank
 from titlewright.reranking.variety import diversify
 from titlewright.text.cleaning import one_line
+from titlewright.text.kinds import kind_of
 from titlewright.text.screening import language_note, refusal, source_of
 
 Generate = Callable[[Brief], Pool]
@@ -48,25 +51,29 @@ def prepare(document: Document, model: Model, options: Options) -> Task | Result
 
 def titles_for(task: Task, model: Model, options: Options, generate: Generate) -> Result:
     source, refusals = task.source, Refusals()
-    criteria = replace(model.checker.criteria, options=options)
+    criteria = within_usual_length(source, replace(model.checker.criteria, options=options))
     name = source.head.name if model.offers_names else None
+    probabilities = criteria.word_model.content_probabilities(source)
     pools: list[Pool] = []
     ranked: list[Pool] = []
     chosen: Pool = []
 
     def sound(pool: Pool) -> Pool:
-        candidates = expand(source, pool, options, name, criteria.lexicon)
+        candidates = expand(source, pool, criteria.options, name, criteria.lexicon)
         candidates = check(source, candidates, criteria, refusals)
+        candidates = suitable(source, candidates, probabilities, options, refusals)
         return rank(source, candidates, model.scorer, pools[0])
 
     for brief in model.generator.plan(source, task.passage, options, pools):
+        if chosen and brief.is_last_resort:
+            break
         pools.append(generate(brief))
         ranked.append(sound(pools[-1]))
-        chosen = diversify(list(chain(*ranked)), options.n, name)
+        chosen = diversify(list(chain(*ranked)), options.n, name, source)
         # One pool's titles are much alike, so several suggestions need a second.
         if len(chosen) == options.n and (options.n == 1 or any(ranked[:-1])):
             break
-    chosen = chosen or sound(key_phrases(source, options))[:1]
+    chosen = chosen or sound(extracts(source, options))[:1]
 
     case = options.case or model.generator.case
     chosen = [replace(c, title=style(source, c.title, case, options)) for c in chosen]
@@ -81,7 +88,7 @@ def raw_titles_for(task: Task, model: Model, options: Options, generate: Generat
     for brief in model.generator.plan(task.source, task.passage, options, pools):
         pools.append(generate(brief))
         candidates = (replace(c, title=one_line(c.title)) for c in pools[-1])
-        if chosen := check_constraints(candidates, options, refusals)[: options.n]:
+        if chosen := check_constraints(task.source, candidates, options, refusals)[: options.n]:
             break
     if case := options.case:
         chosen = [replace(c, title=style(task.source, c.title, case, options)) for c in chosen]
@@ -97,13 +104,14 @@ def _result(
 ) -> Result:
     if not chosen:
         return Result(id=task.id, status="failed", notes=[*task.notes, why_none(refusals)])
-    explain = model.generator.explain
+    explain, language = model.generator.explain, task.source.language
     suggestions = [
         Suggestion(
             title=candidate.title,
             score=round(candidate.score, 4),
             warnings=list(candidate.warnings),
             fit=fit,
+            kind="short" if options.style == "short" else kind_of(candidate.title, language),
             explanation=explain(task.passage, candidate.title) if options.explain else None,
         )
         for candidate, fit in chosen

@@ -1,42 +1,60 @@
-"""Choosing a few titles that differ from each other."""
+"""Choosing a few titles that are different ideas."""
 
-from collections.abc import Iterable
 from dataclasses import replace
+from itertools import accumulate
 
 from titlewright.records import Candidate
-from titlewright.text.words import content_words, words
+from titlewright.text.acronyms import spelt_out
+from titlewright.text.kinds import kind_of
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.source import Source
+from titlewright.text.stems import SHORT, stem
+from titlewright.text.words import words
 
-# How much of its score a title loses for sharing all its words with one already chosen.
-_LIKENESS_COST = 0.25
+# What a title's score loses for having just the words of the chosen ones, and gains for being of a
+# kind that none of them is.
+_LIKENESS_COST, _NEW_KIND = 0.3, 0.04
+# A title that is more like a chosen one than this is a near copy, and is never offered.
+_NEAR_COPY = 0.8
 
 
-def diversify(pool: list[Candidate], n: int, name: str | None) -> list[Candidate]:
+def diversify(pool: list[Candidate], n: int, name: str | None, source: Source) -> list[Candidate]:
     """The first of `pool`, then at each step the best that is least like those chosen.
 
-    Titles with the same content words count as one. If none leads with `name` by the last
-    step, that step takes one that does.
+    If none leads with `name` by the last step, that step takes one that does.
     """
     if not pool or n == 1:
         return pool[:1]
-    by_content: dict[frozenset[str], Candidate] = {}
-    for candidate in [pool[0], *sorted(pool[1:], key=lambda candidate: -candidate.score)]:
-        by_content.setdefault(frozenset(content_words(candidate.title)), candidate)
-    first, *left = by_content
-    taken, chosen = [first], [by_content[first]]
-    while left and len(chosen) < n:
+    stems = {candidate: _stems(candidate.title, source) for candidate in pool}
+    kinds = {candidate: kind_of(candidate.title, source.language) for candidate in pool}
+    chosen, left = pool[:1], pool[1:]
+
+    def likeness(candidate: Candidate) -> list[float]:
+        return [overlap(stems[candidate], stems[other]) for other in chosen]
+
+    def worth(candidate: Candidate) -> float:
+        is_new = all(kinds[candidate] != kinds[other] for other in chosen)
+        alike = likeness(candidate)
+        mean = (max(alike) + sum(alike) / len(alike)) / 2
+        return candidate.score - _LIKENESS_COST * mean + _NEW_KIND * is_new
+
+    while len(chosen) < n and (left := [c for c in left if max(likeness(c)) <= _NEAR_COPY]):
         if name and len(chosen) == n - 1 and not any(_leads_with(c.title, name) for c in chosen):
-            left = [c for c in left if _leads_with(by_content[c].title, name)] or left
-        best = max(left, key=lambda c: by_content[c].score - _LIKENESS_COST * _likeness(c, taken))
-        left.remove(best)
-        taken.append(best)
-        candidate = by_content[best]
-        chosen.append(replace(candidate, score=min(candidate.score, chosen[-1].score)))
-    return chosen
+            left = [c for c in left if _leads_with(c.title, name)] or left
+        chosen.append(max(left, key=worth))
+    scores = accumulate((candidate.score for candidate in chosen), min)
+    return [replace(c, score=score) for c, score in zip(chosen, scores, strict=True)]
 
 
-def _likeness(content: frozenset[str], others: Iterable[frozenset[str]]) -> float:
-    """The greatest share of `content` that another title holds too."""
-    return max(len(content & other) for other in others) / max(1, len(content))
+def overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    """Dice's coefficient."""
+    return 2 * len(one & other) / (len(one) + len(other)) if one or other else 1.0
+
+
+def _stems(title: str, source: Source) -> frozenset[str]:
+    """An acronym counts as the words that it stands for, so that it makes no title new."""
+    held = words(spelt_out(title, source.head.text))
+    return frozenset(stem(word, SHORT) for word in held if word not in STOP_WORDS)
 
 
 def _leads_with(title: str, name: str) -> bool:

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from titlewright.errors import ModelError
 from titlewright.generators.base import Passage
 from titlewright.generators.neural.steering import forbidden
+from titlewright.loading.brief_format import TOKENS
 from titlewright.loading.settings import CONFIG, TOKENIZER, GeneratorSettings
 from titlewright.options import Options
 from titlewright.records import Candidate
@@ -54,7 +55,7 @@ class Decoder:
         self._prefix, self._longest = settings.prefix.split(), settings.title_tokens
         if on_gpu:
             try:  # CUDA's libraries are loaded only when they are first needed.
-                self.scores(Passage("", tuple(self._tokens("a text"))), ["a title"])
+                self.scores(Passage("", tuple(self.tokens("a text"))), ["a title"])
             except RuntimeError as error:
                 raise _gpu_failure(error) from error
 
@@ -69,8 +70,9 @@ class Decoder:
         **decoding: Any,
     ) -> list[Search]:
         """Start a search for each passage, for titles of at most `tokens` tokens."""
-        forced = self._title_tokens(opening or options.start_with or "")
-        budget = self._longest if tokens is None else min(len(self._prefix) + tokens, self._longest)
+        forced = [self._title_tokens(p, opening or options.start_with or "") for p in passages]
+        given = len(self._prefix) + max(len(passage.lead) for passage in passages)
+        budget = self._longest if tokens is None else min(given + tokens, self._longest)
         common = {
             "asynchronous": True,
             "beam_size": beam,
@@ -101,30 +103,38 @@ class Decoder:
 
     def candidates(self, search: Search, origin: str, *, cut_too: bool = False) -> list[Candidate]:
         """The titles that ended within the budget, scored by their mean log-probability a token."""
-        summed = origin == ALTERNATIVE
-        return [
-            Candidate(self._text(tokens), score / len(tokens) if summed else score, origin=origin)
-            for tokens, score in self._finish(search)
-            if cut_too or tokens[-1:] in ([self._end], ["?"])
-        ]
+        found = []
+        for tokens, score in self._finish(search):
+            if cut_too or tokens[-1:] in ([self._end], ["?"]):
+                # The engine's mean counts a brief's tokens, which cost nothing.
+                own = len(tokens) - sum(token in TOKENS for token in tokens)
+                mean = score / own if origin == ALTERNATIVE else score * (len(tokens) / own)
+                found.append(Candidate(self._text(tokens), mean, origin=origin))
+        return found
 
     def scores(self, passage: Passage, titles: Sequence[str]) -> list[float]:
         """Each title's mean log-probability a token. A search counts forced tokens as free."""
-        targets = [self._title_tokens(title) for title in titles]
+        targets = [self._title_tokens(passage, title) for title in titles]
         scored = self._model.score_batch(
             [list(passage.tokens)] * len(titles), targets, max_batch_size=1, max_input_length=0
         )
-        return [sum(result.log_probs) / len(result.log_probs) for result in scored]
+        lead = range(len(self._prefix), len(self._prefix) + len(passage.lead))
+        own = ([p for i, p in enumerate(result.log_probs) if i not in lead] for result in scored)
+        return [sum(log_probs) / len(log_probs) for log_probs in own]
 
     def _start(
-        self, passages: Sequence[Passage], forced: list[str], budget: int, decoding: dict[str, Any]
+        self,
+        passages: Sequence[Passage],
+        forced: list[list[str]],
+        budget: int,
+        decoding: dict[str, Any],
     ) -> list[Search]:
         started = self._model.translate_batch(
             [list(passage.tokens) for passage in passages],
-            target_prefix=[forced] * len(passages) if forced else None,
+            target_prefix=forced if any(forced) else None,
             disable_unk=True,
             max_input_length=0,
-            max_decoding_length=max(budget, len(forced) + 2),
+            max_decoding_length=max(budget, max(map(len, forced)) + 2),
             **decoding,
         )
         return list(started)
@@ -133,15 +143,15 @@ class Decoder:
         result = search.result()
         return list(zip(result.hypotheses, result.scores, strict=True))
 
-    def _title_tokens(self, title: str) -> list[str]:
-        return self._prefix + self._tokens(title)
+    def _title_tokens(self, passage: Passage, title: str) -> list[str]:
+        return [*self._prefix, *passage.lead, *self.tokens(title)]
 
     def _ends(self, options: Options) -> list[str]:
         return [self._end, *(self._known("?") if options.style == "question" else [])]
 
     def _suppressed(self, options: Options) -> list[list[str]]:
-        marks = self._known(":", "?") if options.style == "plain" else []
-        terms = list(filter(None, map(self._tokens, forbidden(options))))
+        marks = self._known(":", "?") if options.style in ("plain", "finding") else []
+        terms = list(filter(None, map(self.tokens, forbidden(options))))
         return [[mark] for mark in marks] + terms + [way for t in terms for way in self._detours(t)]
 
     def _detours(self, tokens: list[str]) -> list[list[str]]:
@@ -149,13 +159,13 @@ class Decoder:
         rest = "".join(tokens[1:2])
         starts = (rest[:end] for end in range(1, len(rest) + 1) if rest.isascii())
         forms = {form for start in starts for form in (start, start.lower(), start.upper())}
-        spaced = self._tokens(f" {rest}")[:1] if forms else []
+        spaced = self.tokens(f" {rest}")[:1] if forms else []
         return [[tokens[0], token] for token in self._known(*sorted(forms)) + spaced]
 
     def _known(self, *tokens: str) -> list[str]:
         return [token for token in tokens if self.tokenizer.token_to_id(token) is not None]
 
-    def _tokens(self, text: str) -> list[str]:
+    def tokens(self, text: str) -> list[str]:
         ids = self.tokenizer.encode(text, add_special_tokens=False).ids if text else []
         return [token for token in map(self.tokenizer.id_to_token, ids) if token]
 

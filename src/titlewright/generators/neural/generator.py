@@ -1,20 +1,19 @@
-"""Titles from an encoder-decoder: which searches to run, and in what order."""
+"""Titles from a neural model: the searches that `planning.py` asks for."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 
-from titlewright.generators.base import Brief, Generator, Passage, Pool, Started
+from titlewright.generators.base import Generator, Passage, Pool, Started
 from titlewright.generators.neural.causal import CausalDecoder
 from titlewright.generators.neural.decoder import ALTERNATIVE, Decoder, Search
-from titlewright.generators.neural.steering import style_openings, term_openings
+from titlewright.generators.neural.planning import WIDE_BEAM, Planner, SearchBrief
 from titlewright.generators.neural.window import fit_window
 from titlewright.loading.conversion import converted
 from titlewright.loading.folders import ModelFolder
 from titlewright.loading.settings import settings_of
 from titlewright.options import Options
 from titlewright.records import Candidate
+from titlewright.reranking.word_model import WordModel
 from titlewright.runtime.cores import Hardware
 from titlewright.selection.condensing import condensed
 from titlewright.text.source import Source
@@ -28,33 +27,20 @@ _LIKE_LENGTHS = 64
 _TRIED_LENGTHS = (64, 128, 192, 256, 320)
 _TRIED_TEXT = "We compare 7 ways to title a paper, and find that short titles are read more. "
 _ALTERNATIVES = 6
-_WIDE_BEAM = 12
+_VIEW_BEAM, _VIEW_TOKENS = 2, 32
 _AN_OPENING = 2
 
 
-@dataclass(frozen=True)
-class SearchBrief(Brief):
-    """`first` is the usual beam search. `alternatives` opens each title with another word."""
-
-    way: Literal["first", "alternatives", "wide", "forced"] = "first"
-    #: For a wide search.
-    beam: int = _WIDE_BEAM
-    patience: int = 2
-    #: For a forced one: how its titles begin.
-    openings: tuple[str, ...] = ()
-
-
 class NeuralGenerator(Generator[SearchBrief]):
-    """Beam search first; then, only if needed, searches that are wider, shorter or steered."""
-
     parallel = True
     _pads_exactly = False
 
-    def __init__(self, folder: ModelFolder, hardware: Hardware) -> None:
+    def __init__(self, folder: ModelFolder, hardware: Hardware, word_model: WordModel) -> None:
         self.settings, self._device = settings_of(folder), hardware.device
         self.case = "title" if self.settings.case == "title" else "sentence"
         decoder = CausalDecoder if self.settings.decoder_only else Decoder
         self._decoder = decoder(converted(folder), self.settings, hardware)
+        self._planner = Planner(self.settings, self.read, self._decoder.tokens, word_model)
 
     def batch_key(self, passage: Passage) -> int:
         on_gpu = self._device == "cuda" and not self.settings.decoder_only
@@ -95,36 +81,11 @@ class NeuralGenerator(Generator[SearchBrief]):
     def plan(
         self, source: Source, passage: Passage, options: Options, pools: Sequence[Pool]
     ) -> Iterator[SearchBrief]:
-        yield SearchBrief(passage, options)
-        if options.raw:
-            return
-        if _is_steered(options):
-            yield from self._steered(source, passage, options, pools)
-            return
-        yield SearchBrief(passage, options, "alternatives")
-        yield SearchBrief(passage, options, "wide")
-        if options.n > _WIDE_BEAM:
-            yield SearchBrief(passage, options, "wide", beam=options.n)
-
-    def _steered(
-        self, source: Source, passage: Passage, options: Options, pools: Sequence[Pool]
-    ) -> Iterator[SearchBrief]:
-        """Terms to include go in first by a hint in the input, and then by force."""
-        hinted, titles = passage, [candidate.title for candidate in pools[0]]
-        if options.include:
-            hinted = self.read(f"{', '.join(options.include)}. {passage.text}")
-            yield SearchBrief(hinted, options, "wide", patience=1)
-        if options.style in ("colon", "question"):
-            openings = style_openings(options, titles, source.part(passage.text))
-            yield SearchBrief(hinted, options, "forced", openings=tuple(openings))
-            titles = [candidate.title for candidate in pools[-1]] or titles
-        if options.include:
-            openings = term_openings(options, titles, source.language)
-            yield SearchBrief(passage, options, "forced", openings=tuple(openings))
+        return self._planner.briefs(source, passage, options, pools)
 
     def foreseen(self, options: Options) -> int:
-        """The alternatives too, so that an idle core works on them beside the first search."""
-        return 2 if options.n > 1 and not options.raw and not _is_steered(options) else 1
+        """The views too, so that an idle core works on them beside the first search."""
+        return 2 if options.n > 1 and not options.raw and self._planner.tries_views(options) else 1
 
     def generate(self, brief: SearchBrief) -> Pool:
         return self.start([brief])[0]()
@@ -137,28 +98,38 @@ class NeuralGenerator(Generator[SearchBrief]):
         if brief.way == "alternatives":
             searches = [decoder.alternatives(each, options, _ALTERNATIVES) for each in passages]
             return [partial(decoder.candidates, search, ALTERNATIVE) for search in searches]
+        if brief.way == "views":
+            return [self._views(each) for each in briefs]
         if brief.way == "wide":
             searches = decoder.search(passages, options, beam=brief.beam, patience=brief.patience)
-            return [partial(decoder.candidates, search, "beam") for search in searches]
+            return [partial(decoder.candidates, search, _origin(brief)) for search in searches]
         beam, patience = self._beam(options), self.settings.patience
         searches = decoder.search(passages, options, beam=beam, patience=patience)
         return [partial(self._first_pool, *both) for both in zip(briefs, searches, strict=True)]
 
+    def _views(self, brief: SearchBrief) -> Started:
+        """One text's views are one batch, so padding can't tie its titles to another text."""
+        views = [self._planner.within_limits(view, brief.options) for view in brief.views]
+        budget = min(_VIEW_TOKENS, _budget(brief.options))
+        searches = self._decoder.search(views, brief.options, beam=_VIEW_BEAM, tokens=budget)
+        return lambda: [c for search in searches for c in self._decoder.candidates(search, "view")]
+
     def _first_pool(self, brief: SearchBrief, search: Search) -> Pool:
         """If a title is too long, those that the model ends within about the limit are added."""
         options = brief.options
-        pool = self._decoder.candidates(search, "beam", cut_too=options.raw)
+        pool = self._decoder.candidates(search, _origin(brief), cut_too=options.raw)
         if options.raw or all(options.fits(candidate.title) for candidate in pool):
             return pool
+        passage = self._planner.within_limits(brief.passage, options)
         (short,) = self._decoder.search(
-            [brief.passage], options, beam=_WIDE_BEAM, tokens=_budget(options), patience=4
+            [passage], options, beam=WIDE_BEAM, tokens=_budget(options), patience=4
         )
-        return pool + self._decoder.candidates(short, "beam")
+        return pool + self._decoder.candidates(short, "brief")
 
     def _finished(self, passage: Passage, options: Options, openings: Sequence[str]) -> Pool:
         """Each opening as the model finishes it, best first."""
         search = partial(self._decoder.search, [passage], options, tokens=_budget(options))
-        beam = _WIDE_BEAM if options.limits else 3
+        beam = WIDE_BEAM if options.limits else 3
         searches = [search(opening=opening, beam=beam, patience=2) for opening in openings]
         titles = []
         for (started,) in searches:
@@ -168,12 +139,12 @@ class NeuralGenerator(Generator[SearchBrief]):
         return [Candidate(title, score, origin="forced") for score, title in reversed(scored)]
 
 
+def _origin(brief: SearchBrief) -> str:
+    return "brief" if brief.passage.lead else "beam"
+
+
 def _like_length(passage: Passage) -> int:
     return len(passage.tokens) + -len(passage.tokens) % _LIKE_LENGTHS
-
-
-def _is_steered(options: Options) -> bool:
-    return bool(options.include) or options.style in ("colon", "question")
 
 
 def _budget(options: Options) -> int:

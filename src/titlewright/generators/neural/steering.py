@@ -61,7 +61,9 @@ def term_openings(options: Options, titles: Sequence[str], language: Language) -
         if (missing := options.missing(stem))
     ]
     if options.style == "colon":
-        openings = [o if style_of(o) == "colon" else f"{o}:" for o in openings]
+        # A bare term before the colon would be no phrase: "taxonomy: The Risk of…".
+        within = (o for o in openings if o != language.conjunction.join(options.include))
+        openings = [o if style_of(o) == "colon" else f"{o}:" for o in within]
     return _usable(options, openings)
 
 

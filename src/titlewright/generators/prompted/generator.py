@@ -23,6 +23,8 @@ _STYLES = {
     "plain": "Use no colon and no question.",
     "colon": "Give it a subtitle after a colon.",
     "question": "Make it a question.",
+    "finding": "Make it a sentence that states the main result.",
+    "short": "Make it a running title that names the subject.",
 }
 _TRIES_A_TITLE = 2
 

@@ -1,0 +1,95 @@
+"""Whether a title that a brief or a cut led to is worth offering.
+
+A plain search gives the titles that the text suggests. A view, a kind or a limit can push a
+generator off the subject, or into a claim that it made up. None of this is a fault in an author's
+own title, which may word a finding freely, so these are no checks.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from titlewright.options import Options
+from titlewright.pipeline.checking import Refusals
+from titlewright.records import Candidate
+from titlewright.text.acronyms import spelt_out
+from titlewright.text.kinds import kind_of
+from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.source import Source
+from titlewright.text.stems import WordForms
+from titlewright.text.words import content_words, words
+
+#: The origins of the titles that nothing steered.
+PLAIN = ("", "beam", "named")
+# A title names the subject if it has one of this many likeliest words. One that is to stand beside
+# the first must also have this share of all the words' weight, a word's being its probability².
+_KEY_WORDS, _SHARE = 3, 0.35
+_LEAST_WORDS = 2
+
+
+def suitable(
+    source: Source,
+    candidates: Iterable[Candidate],
+    probabilities: Mapping[str, float],
+    options: Options,
+    refusals: Refusals,
+) -> list[Candidate]:
+    """`probabilities` are the word model's, for the text's content words."""
+    banned = set(content_words(" ".join(options.avoid)))
+    probabilities = {word: p for word, p in probabilities.items() if word not in banned}
+    key = sorted(probabilities, key=lambda word: -probabilities[word])[:_KEY_WORDS]
+    weights = {word: probability**2 for word, probability in probabilities.items()}
+    # A short title has no room for much of the subject.
+    needed = _SHARE * sum(weights.values()) * (not options.limits)
+
+    def flaw(title: str) -> str | None:
+        held = set(content_words(spelt_out(title, source.head.text)))
+        has_key = any(map(WordForms(held).__contains__, key)) or not key
+        is_phrase = len(content_words(title)) >= min(
+            _LEAST_WORDS, options.max_words or _LEAST_WORDS
+        )
+        if not (has_key and is_phrase) or sum(weights.get(word, 0) for word in held) < needed:
+            return "didn't name the subject"
+        return _flaw_of_kind(source, title)
+
+    kept = []
+    for candidate in candidates:
+        if candidate.origin not in PLAIN and (refusal := flaw(candidate.title)):
+            refusals[refusal] += 1
+        else:
+            kept.append(candidate)
+    return kept
+
+
+def _flaw_of_kind(source: Source, title: str) -> str | None:
+    language = source.language
+    if kind_of(title, language) == "question":
+        is_sound = not language.lacks_verb(title) and language.pointers.intersection(
+            words(title)
+        ) <= {"we"}
+        return None if is_sound else "was no sound question"
+    if title.endswith("?") or not language.pointers.isdisjoint(words(title)):
+        return "couldn't stand alone"
+    claims = (half for half in title.split(": ") if kind_of(half, language) == "finding")
+    if any("," in claim or not _is_reported(source, claim) for claim in claims):
+        return "stated something that no sentence of the text reports"
+    return None
+
+
+def _is_reported(source: Source, claim: str) -> bool:
+    """Whether one sentence has the claim's words in their order, and no denial or doubt besides."""
+    language = source.language
+    said = [word for word in words(claim) if word not in STOP_WORDS or word in language.qualifiers]
+    for sentence in source.sentences[1:]:
+        span = [] if language.is_aim(sentence) else _span(said, words(sentence))
+        if span and language.qualifiers.intersection(span) <= set(said):
+            return True
+    return False
+
+
+def _span(wanted: list[str], sentence: list[str]) -> list[str]:
+    """The sentence up to the last of `wanted`, if it has a form of each of them in that order."""
+    left = iter(enumerate(sentence, start=1))
+    end = 0
+    for word in wanted:
+        if not (end := next((i for i, found in left if word in WordForms([found])), 0)):
+            return []
+    return sentence[:end]
