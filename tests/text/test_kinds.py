@@ -58,6 +58,7 @@ def test_a_statement_becomes_a_sound_question(statement, question):
         ("Do cracks are due to frost?", "ungrammatical"),
         ("A randomized, double-blind", "whole phrase"),
         ("Taping for knee pain: a randomized, double-blind", "whole phrase"),
+        ("Taping is a novel", "whole phrase"),
         ("Early warning for flood warning", "repeated"),
         ("Testing agents by random perturbs input states", "verb"),
     ],

@@ -47,6 +47,8 @@ class GeneratorSettings:
     fluency: float = 0.2
     #: Whether to offer titles that lead with the name of the text's own method.
     names: bool = True
+    #: Whether further titles come from a paper's problem, method and result, each read alone.
+    views: bool = True
     precision: str = "int8"
     case: str = "title"
     #: Text put before and after every input.

@@ -5,7 +5,7 @@ generator off the subject, or into a claim that it made up. None of this is a fa
 own title, which may word a finding freely, so these are no checks.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from titlewright.options import Options
 from titlewright.pipeline.checking import Refusals
@@ -13,6 +13,7 @@ from titlewright.records import Candidate
 from titlewright.text.acronyms import spelt_out
 from titlewright.text.kinds import kind_of
 from titlewright.text.lang.english.words import STOP_WORDS
+from titlewright.text.lang.rules import Language
 from titlewright.text.source import Source
 from titlewright.text.stems import WordForms
 from titlewright.text.words import content_words, words
@@ -37,10 +38,11 @@ def suitable(
     probabilities = {word: p for word, p in probabilities.items() if word not in banned}
     key = sorted(probabilities, key=lambda word: -probabilities[word])[:_KEY_WORDS]
     weights = {word: probability**2 for word, probability in probabilities.items()}
-    # A short title has no room for much of the subject.
-    needed = _SHARE * sum(weights.values()) * (not options.limits)
+    # A short title has less room for the subject.
+    needed = _SHARE * sum(weights.values()) * (0.5 if options.limits else 1)
 
-    def flaw(title: str) -> str | None:
+    def flaw(candidate: Candidate) -> str | None:
+        title = candidate.title
         held = set(content_words(spelt_out(title, source.head.text)))
         has_key = any(map(WordForms(held).__contains__, key)) or not key
         is_phrase = len(content_words(title)) >= min(
@@ -48,18 +50,22 @@ def suitable(
         )
         if not (has_key and is_phrase) or sum(weights.get(word, 0) for word in held) < needed:
             return "didn't name the subject"
-        return _flaw_of_kind(source, title)
+        if options.style == "finding":
+            return _flaw_of_form(source, title) or _unreported(source, title, source.sentences)
+        # A text's first sentence is its background, unless a finding was asked for.
+        unreported = candidate.origin == "view" and _unreported(source, title, source.sentences[1:])
+        return _flaw_of_form(source, title) or unreported or None
 
     kept = []
     for candidate in candidates:
-        if candidate.origin not in PLAIN and (refusal := flaw(candidate.title)):
+        if candidate.origin not in PLAIN and (refusal := flaw(candidate)):
             refusals[refusal] += 1
         else:
             kept.append(candidate)
     return kept
 
 
-def _flaw_of_kind(source: Source, title: str) -> str | None:
+def _flaw_of_form(source: Source, title: str) -> str | None:
     language = source.language
     if kind_of(title, language) == "question":
         is_sound = not language.lacks_verb(title) and language.pointers.intersection(
@@ -68,21 +74,22 @@ def _flaw_of_kind(source: Source, title: str) -> str | None:
         return None if is_sound else "was no sound question"
     if title.endswith("?") or not language.pointers.isdisjoint(words(title)):
         return "couldn't stand alone"
-    claims = (half for half in title.split(": ") if kind_of(half, language) == "finding")
-    if any("," in claim or not _is_reported(source, claim) for claim in claims):
-        return "stated something that no sentence of the text reports"
     return None
 
 
-def _is_reported(source: Source, claim: str) -> bool:
-    """Whether one sentence has the claim's words in their order, and no denial or doubt besides."""
+def _unreported(source: Source, title: str, sentences: Sequence[str]) -> str | None:
     language = source.language
+    claims = (half for half in title.split(": ") if kind_of(half, language) == "finding")
+    if all("," not in c and any(_reports(language, each, c) for each in sentences) for c in claims):
+        return None
+    return "stated something that no sentence of the text reports"
+
+
+def _reports(language: Language, sentence: str, claim: str) -> bool:
+    """Whether a sentence has the claim's words in their order, and no denial or doubt besides."""
     said = [word for word in words(claim) if word not in STOP_WORDS or word in language.qualifiers]
-    for sentence in source.sentences[1:]:
-        span = [] if language.is_aim(sentence) else _span(said, words(sentence))
-        if span and language.qualifiers.intersection(span) <= set(said):
-            return True
-    return False
+    span = [] if language.is_aim(sentence) else _span(said, words(sentence))
+    return bool(span) and language.qualifiers.intersection(span) <= set(said)
 
 
 def _span(wanted: list[str], sentence: list[str]) -> list[str]:

@@ -84,8 +84,12 @@ class NeuralGenerator(Generator[SearchBrief]):
         return self._planner.briefs(source, passage, options, pools)
 
     def foreseen(self, options: Options) -> int:
-        """The views too, so that an idle core works on them beside the first search."""
-        return 2 if options.n > 1 and not options.raw and self._planner.tries_views(options) else 1
+        """The second search too, so that an idle core works on it beside the first."""
+        return (
+            2
+            if options.n > 1 and not options.raw and self._planner.has_fixed_second(options)
+            else 1
+        )
 
     def generate(self, brief: SearchBrief) -> Pool:
         return self.start([brief])[0]()

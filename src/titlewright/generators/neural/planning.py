@@ -56,7 +56,7 @@ class Planner:
         yield SearchBrief(told, options)
         if options.raw:
             return
-        if self.tries_views(options):
+        if self._tries_views(options):
             yield SearchBrief(told, options, "views", views=self._views(source.head, options))
         if _is_steered(options):
             yield from self._steered(source, told, options, pools)
@@ -67,8 +67,12 @@ class Planner:
         if options.n > WIDE_BEAM:
             yield SearchBrief(told, options, "wide", beam=options.n)
 
-    def tries_views(self, options: Options) -> bool:
-        return self.settings.briefs or not _is_steered(options)
+    def has_fixed_second(self, options: Options) -> bool:
+        """Whether the second brief depends on no pool."""
+        return self._tries_views(options) or not _is_steered(options)
+
+    def _tries_views(self, options: Options) -> bool:
+        return self.settings.views and (self.settings.briefs or not _is_steered(options))
 
     def within_limits(self, passage: Passage, options: Options) -> Passage:
         """The passage, with a brief for titles of about the caller's limit."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 Contradiction = Callable[[str], str | None]
 
 #: Where a phrase ends in any language.
-PUNCTUATION_CUT = r"[:;,?] | [-–—]+ | \("
+PUNCTUATION_CUT = r"[:;?] | [-–—]+ | \("
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,6 +28,8 @@ def grammar_fault(title: str, text: str) -> str | None:
     for clause in re.split(r": |(?<=\?) ", MATHS.sub("x", title)):
         if not (tokens := tokens_of(clause)):
             continue
+        if tokens[-2:-1] in (["a"], ["an"]) and _lacks_noun(tokens[-1], text):
+            return "stopped short of a whole phrase"
         if clause.endswith("?"):
             if _is_bad_question(tokens):
                 return "was an ungrammatical question"

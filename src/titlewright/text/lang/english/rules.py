@@ -21,9 +21,10 @@ _OPEN_ENDED = (
         while because""".split()
     )
 )
-# A cut before one of these leaves a whole phrase. "Of", "on" and "to" complete the word before.
+# A cut before one of these leaves a whole phrase. "Of", "on" and "to" complete the word before,
+# and a comma alone may stand between adjectives.
 _CUT = re.compile(
-    rf"{PUNCTUATION_CUT}| (?=(?:in|for|with|via|using|through|under|from|by|at|during|after"
+    rf"{PUNCTUATION_CUT}|,? (?=(?:in|for|with|via|using|through|under|from|by|at|during|after"
     r"|among|across|without|near|within|over|and|based on) )"
 )
 _NEEDS_PARTNER = re.compile(
