@@ -175,7 +175,7 @@ def test_a_long_text_is_cut_at_a_sentence(tiny_bart, repeats):
 
 def test_a_bart_whose_file_keeps_its_tied_matrix_under_another_name(tiny_bart, tmp_path):
     weights = read_weights(tiny_bart / "model.safetensors")
-    renamed = {k.replace("shared.", "decoder.embed_tokens."): w for k, w in weights.items()}
+    renamed = {k.replace("shared.", "decoder.embed_tokens."): w.copy() for k, w in weights.items()}
     assert "shared.weight" in weights.keys() - renamed.keys()
     config = json.loads((tiny_bart / "config.json").read_bytes())
     tokenizer = Tokenizer.from_file(str(tiny_bart / "tokenizer.json"))

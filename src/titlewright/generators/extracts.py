@@ -20,7 +20,7 @@ _READ = 20_000
 def extracts(source: Source, options: Options) -> list[Candidate]:
     if options.style not in ("finding", "question"):
         return _key_phrases(source, options)
-    found = list(source.language.findings(source.sentences))
+    found = list(source.language.findings(source.head.sentences))
     if options.style == "question":
         found = list(filter(None, map(source.language.as_question, found)))
     return [Candidate(title, 0.0, (WARNING,), origin="extract") for title in found]

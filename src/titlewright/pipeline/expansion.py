@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from titlewright.checks.base import title_for
 from titlewright.options import Options
-from titlewright.pipeline.suitability import PLAIN
 from titlewright.records import Candidate
 from titlewright.text.cleaning import one_line
 from titlewright.text.lang.rules import Language
@@ -24,7 +23,9 @@ def expand(
 ) -> list[Candidate]:
     """The pool and its variants, in sentence case and spelt as the text spells their words."""
     found = [replace(c, title=one_line(c.title).rstrip(".。 ")) for c in pool]
-    found += named([c for c in found if c.origin in PLAIN], name, source.language) if name else []
+    # A name before it would pass off a title that has lost the subject, or a broken question.
+    sound = [c for c in found if c.origin != "view" and not c.title.endswith("?")]
+    found += named(sound, name, source.language) if name else []
     found += list(_cut_to_fit(found, options, source.language))
     return [
         replace(c, title=title_for(source, c.title, lexicon).plain, written=c.title) for c in found

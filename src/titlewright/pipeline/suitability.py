@@ -18,8 +18,8 @@ from titlewright.text.source import Source
 from titlewright.text.stems import WordForms
 from titlewright.text.words import content_words, words
 
-#: The origins of the titles that nothing steered.
-PLAIN = ("", "beam", "named")
+# The origins of the titles that nothing steered.
+_PLAIN = ("", "beam", "named")
 # A title names the subject if it has one of this many likeliest words. One that is to stand beside
 # the first must also have this share of all the words' weight, a word's being its probability².
 _KEY_WORDS, _SHARE = 3, 0.35
@@ -51,14 +51,16 @@ def suitable(
         if not (has_key and is_phrase) or sum(weights.get(word, 0) for word in held) < needed:
             return "didn't name the subject"
         if options.style == "finding":
-            return _flaw_of_form(source, title) or _unreported(source, title, source.sentences)
+            return _flaw_of_form(source, title) or _unreported(source, title, source.head.sentences)
         # A text's first sentence is its background, unless a finding was asked for.
-        unreported = candidate.origin == "view" and _unreported(source, title, source.sentences[1:])
+        unreported = candidate.origin == "view" and _unreported(
+            source, title, source.head.sentences[1:]
+        )
         return _flaw_of_form(source, title) or unreported or None
 
     kept = []
     for candidate in candidates:
-        if candidate.origin not in PLAIN and (refusal := flaw(candidate)):
+        if candidate.origin not in _PLAIN and (refusal := flaw(candidate)):
             refusals[refusal] += 1
         else:
             kept.append(candidate)

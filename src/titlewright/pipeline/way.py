@@ -59,6 +59,7 @@ def titles_for(task: Task, model: Model, options: Options, generate: Generate) -
     chosen: Pool = []
 
     def sound(pool: Pool) -> Pool:
+        """The pool's titles that may be offered, best first."""
         candidates = expand(source, pool, criteria.options, name, criteria.lexicon)
         candidates = check(source, candidates, criteria, refusals)
         candidates = suitable(source, candidates, probabilities, options, refusals)

@@ -199,13 +199,13 @@ def _learn(
 ) -> Progress:
     texts = preprocessor.texts(pairs)
     checkpoint = run.folder / CHECKPOINT
-    identity = asdict(recipe) | {
+    identity = recipe.stored() | {
         "base": base.source | {"adapter": base.adapter_digest},
         "pairs": digest(*(f"{pair.title}\n{pair.text}" for pair in texts)),
     }
     progress = saved_progress(checkpoint) if checkpoint.exists() else Progress(identity)
-    began = asdict(Recipe()) | progress.run  # An older checkpoint lacks the newer settings.
-    if changed := [key for key, value in identity.items() if began.get(key) != value]:
+    began = progress.run
+    if changed := [key for key in identity | began if began.get(key) != identity.get(key)]:
         raise InputError(f"Can't resume {run.folder}: it began with other {', '.join(changed)}.")
     auxiliary = preprocessor.auxiliary(
         pairs, lambda text: source_tokens(text, base.tokenizer, recipe)

@@ -1,6 +1,6 @@
 """The settings that decide what a generator learns."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,3 +26,7 @@ class Recipe:
     #: Whether to teach kinds, lengths, terms and drafts, as `training/briefs` does.
     briefs: bool = False
     seed: int = 0
+
+    def stored(self) -> dict[str, object]:
+        """What identifies stored work. `briefs` is left out when off, as the first release has it."""
+        return {key: value for key, value in asdict(self).items() if value or key != "briefs"}

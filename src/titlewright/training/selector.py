@@ -3,7 +3,6 @@
 import logging
 import random
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -59,7 +58,7 @@ def train_selector(
     if not training:
         raise InputError("KeyBERT found no keywords in any title, so nothing can be selected.")
     base = settings.encoder, settings.encoder_revision
-    key = digest(*base, str(asdict(recipe)), *map(str, training))[:16]
+    key = digest(*base, str(recipe.stored()), *map(str, training))[:16]
     file, checkpoint = work / f"selector-{key}.safetensors", work / f"checkpoint-{key}.safetensors"
     if file.exists():
         return file

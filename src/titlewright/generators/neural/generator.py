@@ -85,11 +85,8 @@ class NeuralGenerator(Generator[SearchBrief]):
 
     def foreseen(self, options: Options) -> int:
         """The second search too, so that an idle core works on it beside the first."""
-        return (
-            2
-            if options.n > 1 and not options.raw and self._planner.has_fixed_second(options)
-            else 1
-        )
+        wants_more = options.n > 1 and not options.raw
+        return 2 if wants_more and self._planner.has_fixed_second(options) else 1
 
     def generate(self, brief: SearchBrief) -> Pool:
         return self.start([brief])[0]()
@@ -115,7 +112,10 @@ class NeuralGenerator(Generator[SearchBrief]):
         """One text's views are one batch, so padding can't tie its titles to another text."""
         views = [self._planner.within_limits(view, brief.options) for view in brief.views]
         budget = min(_VIEW_TOKENS, _budget(brief.options))
-        searches = self._decoder.search(views, brief.options, beam=_VIEW_BEAM, tokens=budget)
+        # A decoder-only model can't pad: its title follows the text at once.
+        batches = [[view] for view in views] if self.settings.decoder_only else [views]
+        start = partial(self._decoder.search, options=brief.options, beam=_VIEW_BEAM, tokens=budget)
+        searches = [search for batch in batches for search in start(batch)]
         return lambda: [c for search in searches for c in self._decoder.candidates(search, "view")]
 
     def _first_pool(self, brief: SearchBrief, search: Search) -> Pool:
