@@ -28,5 +28,5 @@ class Recipe:
     seed: int = 0
 
     def stored(self) -> dict[str, object]:
-        """What identifies stored work. `briefs` is left out when off, as the first release has it."""
+        """What identifies stored work. Older work has no `briefs`, so it counts only when on."""
         return {key: value for key, value in asdict(self).items() if value or key != "briefs"}
