@@ -96,3 +96,8 @@ def test_with_no_limit_a_title_has_a_usual_length():
     assert len(long) > 200
     assert 0 < max(map(len, offered(scripted(pool(long)), TRIAL))) <= 180
     assert offered(scripted(pool(long)), TRIAL, max_chars=300) == [long]
+
+
+def test_a_bare_name_is_no_title():
+    beams = [Candidate(title, 0.0, origin="beam") for title in ("Therapeutic taping", FIRST)]
+    assert offered(scripted(beams), TRIAL) == [FIRST]

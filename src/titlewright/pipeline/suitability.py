@@ -23,7 +23,8 @@ _PLAIN = ("", "beam", "named")
 # A title names the subject if it has one of this many likeliest words. One that is to stand beside
 # the first must also have this share of all the words' weight, a word's being its probability².
 _KEY_WORDS, _SHARE = 3, 0.35
-_LEAST_WORDS = 2
+# A model that is free to write more writes a bare name, not a title, in fewer words than this.
+_LEAST_WORDS = 3
 
 
 def suitable(
@@ -40,15 +41,17 @@ def suitable(
     weights = {word: probability**2 for word, probability in probabilities.items()}
     # A short title has less room for the subject.
     needed = _SHARE * sum(weights.values()) * (0.5 if options.limits else 1)
+    least = min(2, options.max_words or 2) if options.limits else _LEAST_WORDS
 
     def flaw(candidate: Candidate) -> str | None:
         title = candidate.title
+        if candidate.origin and len(words(title)) < least:
+            return "was too short"
+        if candidate.origin in _PLAIN:
+            return None
         held = set(content_words(spelt_out(title, source.head.text)))
         has_key = any(map(WordForms(held).__contains__, key)) or not key
-        is_phrase = len(content_words(title)) >= min(
-            _LEAST_WORDS, options.max_words or _LEAST_WORDS
-        )
-        if not (has_key and is_phrase) or sum(weights.get(word, 0) for word in held) < needed:
+        if not has_key or sum(weights.get(word, 0) for word in held) < needed:
             return "didn't name the subject"
         if options.style == "finding":
             return _flaw_of_form(source, title) or _unreported(source, title, source.head.sentences)
@@ -60,7 +63,7 @@ def suitable(
 
     kept = []
     for candidate in candidates:
-        if candidate.origin not in _PLAIN and (refusal := flaw(candidate)):
+        if refusal := flaw(candidate):
             refusals[refusal] += 1
         else:
             kept.append(candidate)

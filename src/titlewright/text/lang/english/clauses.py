@@ -16,6 +16,7 @@ FINITE = AUXILIARIES - {"am", "be", "been", "being"} | {"cannot"}
 QUESTION_WORDS = frozenset("how what when where which who whom whose why".split())
 # A verb after one of these belongs to a clause within a phrase: "Models that learn to plan".
 SUBORDINATORS = QUESTION_WORDS | frozenset("that if whether while because".split())
+_WHO = re.compile(r"\bWHO\b")  # the organisation
 _DETERMINERS = ARTICLES | frozenset("their its our your".split())
 # The share of a word's uses as a verb above which it counts as one: anywhere, or before a
 # determiner, where a noun is unlikely.
@@ -24,7 +25,10 @@ MOSTLY_VERB, _OFTEN_VERB = 0.7, 0.15
 
 def tokens_of(clause: str) -> list[str]:
     """In lower case, one for each of `clause.split()`. A compound or a formula is never a verb."""
-    return [re.sub(r"(?<=\w)n['’]t$", "", token).strip('?."“”') for token in clause.lower().split()]
+    return [
+        re.sub(r"(?<=\w)n['’]t$", "", token).strip('?."“”')
+        for token in _WHO.sub("x", clause).lower().split()
+    ]
 
 
 def main_verb(tokens: list[str]) -> int | None:

@@ -111,6 +111,8 @@ def _echoes_head(prose: str) -> bool:
     for clause in re.split(r"[:;,?]", prose.lower()):
         runs = [(stop, list(run)) for stop, run in groupby(clause.split(), STOP_WORDS.__contains__)]
         for (stop, left), (_, link), (_, right) in zip(runs, runs[1:], runs[2:], strict=False):
+            if not stop and link == ["and"] and [left[-1]] == right:
+                return True
             if not stop and link[0] in _SUBORDINATE and singular(left[-1]) == singular(right[-1]):
                 return True
     return False
