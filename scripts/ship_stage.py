@@ -1,7 +1,7 @@
 """Put a further stage of training into a built-in generator.
 
-    titlewright train generator CORPUS -o STAGE --base science …
-    python scripts/ship_stage.py STAGE science
+    titlewright train generator CORPUS -o STAGE --base science-briefs …
+    python scripts/ship_stage.py STAGE science-briefs
 
 Only the adapter is taken, with what it has seen and how it was trained: the lexicon, the word model
 and the ranker stay. Runs that began with the model as it was can still be resumed.

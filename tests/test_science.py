@@ -161,9 +161,14 @@ def test_five_titles_are_not_one_with_small_changes(science):
     assert sum(overlaps) / len(overlaps) < 0.6
 
 
+@pytest.fixture(scope="module")
+def briefed():
+    return Titler.load("science-briefs")
+
+
 @pytest.mark.parametrize("style", ["finding", "question", "short"])
-def test_a_kind_can_be_asked_for(science, style):
-    result = science.suggest(FOLDING, n=2, style=style)
+def test_a_kind_can_be_asked_for(briefed, style):
+    result = briefed.suggest(FOLDING, n=2, style=style)
     assert {suggestion.kind for suggestion in result.suggestions} == {style}
     assert all(re.search("fold|protein|graph", title, re.IGNORECASE) for title in titles(result))
     assert style != "short" or max(map(len, titles(result))) <= 50

@@ -10,7 +10,7 @@ import pytest
 from samples import BEES, FOLDING, read_csv, records, write_jsonl
 
 from titlewright.generators.baselines import Lead
-from titlewright.loading.folders import FORMER_REVISIONS, built_in_names, open_model
+from titlewright.loading.folders import FORMER_REVISIONS, open_model
 from titlewright.options import Options
 from titlewright.pipeline.runner import Pipeline
 from titlewright.runtime.digests import digest, file_digest
@@ -126,7 +126,7 @@ RELEASED = {
 }
 
 
-@pytest.mark.parametrize("name", built_in_names())
+@pytest.mark.parametrize("name", RELEASED)
 def test_every_released_revision_of_a_built_in_model_is_still_known(name):
     assert set(open_model(name).revisions) >= set(RELEASED[name])
 

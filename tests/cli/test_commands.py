@@ -66,6 +66,7 @@ def test_models_says_what_is_cached(cli, cache, tiny_adapter):
     listed = {model["name"]: model["ready"] for model in cli("models", "--format", "json").json()}
     assert listed == {
         "science": False,
+        "science-briefs": False,
         "news": False,
         "ordered": False,
         "channel": True,

@@ -99,9 +99,9 @@ def test_what_cannot_learn_briefs_is_refused(cli, corpus, tiny_bart, tmp_path):
 
 
 @pytest.mark.download
-def test_a_run_that_began_with_the_released_science_chooses_its_pairs_as_it_did():
+def test_a_run_that_began_with_an_earlier_stage_chooses_its_pairs_as_it_did():
     base, released = (
-        load_base("science"),
+        load_base("science-briefs"),
         "891a41838cfef1d426c41d70f15807e136214242040bf79a8e6c05691a1cd435",
     )
     base.as_it_was({"adapter": "another model's"})

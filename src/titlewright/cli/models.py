@@ -43,5 +43,5 @@ def models(
     else:
         for facts in map(summary, folders):
             state = "ready" if facts["ready"] else "not cached"
-            print(f"{facts['name']:14}{facts['revision']}  {state:12}{facts['description']}")
+            print(f"{facts['name']:16}{facts['revision']}  {state:12}{facts['description']}")
         print(f"\nCache: {cache_folder()}\nFor a model's card: titlewright models MODEL")

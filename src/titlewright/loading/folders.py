@@ -27,7 +27,7 @@ DEFAULT_MODEL = "science"
 SELECTOR_MODEL = "ordered"
 BUILT_IN = Path(__file__).parents[1] / "models"
 #: When a built-in model's files change, its released revision goes here, so that batches resume.
-FORMER_REVISIONS = {"ordered": ["1c0b09"], "science": ["039230"], "news": ["aa1706"]}
+FORMER_REVISIONS = {"ordered": ["1c0b09"], "news": ["aa1706"]}
 
 _OVERRIDES = re.compile(r"(.+):(\w+=[^,=/\\]*(?:,\w+=[^,=/\\]*)*)")
 _ENDPOINT = re.compile(r"(.+?)@(https?://.+)")
