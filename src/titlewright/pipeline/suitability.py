@@ -39,27 +39,28 @@ def suitable(
     probabilities = {word: p for word, p in probabilities.items() if word not in banned}
     key = sorted(probabilities, key=lambda word: -probabilities[word])[:_KEY_WORDS]
     weights = {word: probability**2 for word, probability in probabilities.items()}
-    # A short title has less room for the subject.
-    needed = _SHARE * sum(weights.values()) * (0.5 if options.limits else 1)
+    # A title that is held to a limit, a style or other words has less room for the subject.
+    is_held = options.limits or options.style or options.avoid
+    needed = _SHARE * sum(weights.values()) * (0.5 if is_held else 1)
+    # A first sentence is background, unless no later one marks a result, as in a news story.
+    sentences = source.head.sentences
+    opens_with_result = options.style and not any(map(source.language.tells_result, sentences[1:]))
+    reporting = sentences if opens_with_result else sentences[1:]
     least = min(2, options.max_words or 2) if options.limits else _LEAST_WORDS
 
     def flaw(candidate: Candidate) -> str | None:
         title = candidate.title
         if candidate.origin and len(words(title)) < least:
             return "was too short"
-        if candidate.origin in _PLAIN:
+        if candidate.origin in _PLAIN and options.style != "finding":
             return None
         held = set(content_words(spelt_out(title, source.head.text)))
         has_key = any(map(WordForms(held).__contains__, key)) or not key
         if not has_key or sum(weights.get(word, 0) for word in held) < needed:
             return "didn't name the subject"
-        if options.style == "finding":
-            return _flaw_of_form(source, title) or _unreported(source, title, source.head.sentences)
-        # A text's first sentence is its background, unless a finding was asked for.
-        unreported = candidate.origin == "view" and _unreported(
-            source, title, source.head.sentences[1:]
-        )
-        return _flaw_of_form(source, title) or unreported or None
+        is_pushed = candidate.origin == "view" or options.style == "finding"
+        unreported = _unreported(source, title, reporting) if is_pushed else None
+        return _flaw_of_form(source, title) or unreported
 
     kept = []
     for candidate in candidates:
@@ -73,9 +74,8 @@ def suitable(
 def _flaw_of_form(source: Source, title: str) -> str | None:
     language = source.language
     if kind_of(title, language) == "question":
-        is_sound = not language.lacks_verb(title) and language.pointers.intersection(
-            words(title)
-        ) <= {"we"}
+        pointers = language.pointers.intersection(words(title)) - {"we"}  # "Can we…?" stands alone.
+        is_sound = not (pointers or language.lacks_verb(title))
         return None if is_sound else "was no sound question"
     if title.endswith("?") or not language.pointers.isdisjoint(words(title)):
         return "couldn't stand alone"

@@ -159,7 +159,7 @@ class Decoder:
         rest = "".join(tokens[1:2])
         starts = (rest[:end] for end in range(1, len(rest) + 1) if rest.isascii())
         forms = {form for start in starts for form in (start, start.lower(), start.upper())}
-        spaced = self.tokens(f" {rest}")[:1] if forms else []
+        spaced = [t for r in (rest, rest.capitalize()) for t in self.tokens(f" {r}")[:1] if forms]
         return [[tokens[0], token] for token in self._known(*sorted(forms)) + spaced]
 
     def _known(self, *tokens: str) -> list[str]:

@@ -62,8 +62,9 @@ class Planner:
             yield from self._steered(source, told, options, pools)
             return
         yield SearchBrief(told, options, "alternatives")
-        # A wide search is slow, and mostly adds near copies of the first one's titles.
-        yield SearchBrief(told, options, "wide", is_last_resort=options.n <= USUAL_SUGGESTIONS)
+        # A wide search is slow, and mostly adds near copies, unless terms to avoid thin the pools.
+        is_spare = options.n <= USUAL_SUGGESTIONS and not options.avoid
+        yield SearchBrief(told, options, "wide", is_last_resort=is_spare)
         if options.n > WIDE_BEAM:
             yield SearchBrief(told, options, "wide", beam=options.n)
 

@@ -55,7 +55,7 @@ def _is_finite(tokens: list[str], place: int) -> bool:
         return False
     if verb.is_third_person:
         return verb.share > 0.9 or not (after in PREPOSITIONS | CONJUNCTIONS or not after)
-    subject = tokens[place - 1 - (before.endswith("ly") and place > 1)]
+    subject = tokens[place - 1 - (before.endswith(("ly", "also")) and place > 1)]
     is_plural = subject.endswith("s") and not subject.endswith(("ss", "us", "is", "'s", "’s"))
     is_joint = "and" in tokens[1 : place - 1] and after not in CONJUNCTIONS and bool(after)
     return subject not in STOP_WORDS and (is_plural or (is_joint and verb.share > 0.9))
