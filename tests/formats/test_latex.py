@@ -49,8 +49,8 @@ def zipped(folder, files):
         "% \\title{Old}\n\\title{Bees}\\iffalse\\begin{abstract}Old.\\end{abstract}\\fi" + ABSTRACT,
     ],
 )
-def test_each_classs_way_to_mark_an_abstract(tmp_path, preprocessor):
-    document = loose(tmp_path, {"main.tex": paper(preprocessor)})
+def test_each_classs_way_to_mark_an_abstract(tmp_path, front):
+    document = loose(tmp_path, {"main.tex": paper(front)})
     assert (document.title, document.text, document.notes) == ("Bees", "Bees fly far.", ())
 
 
