@@ -50,6 +50,11 @@ def test_a_mean_is_exact_and_its_interval_is_seeded():
     assert found["high"] - found["low"] == pytest.approx(2 * 1.96 * values.std() / 20, rel=0.1)
 
 
+@pytest.mark.parametrize(("records", "p"), [(1, 1), (2, 0.5), (5, 0.0625)])
+def test_a_few_records_prove_nothing(records, p):
+    assert paired_test(np.ones(records), np.zeros(records), 0)["p"] == p
+
+
 def test_a_paired_test_sees_a_small_steady_gain_and_no_other():
     rng = np.random.default_rng(0)
     baseline, noise = rng.normal(size=300), rng.normal(size=300) / 10

@@ -41,11 +41,16 @@ def interval(values: Array, seed: int) -> Interval:
 
 
 def paired_test(system: Array, baseline: Array, seed: int) -> Difference:
-    """The mean difference on the same documents, with a two-sided paired bootstrap p."""
+    """The mean difference on the same documents, with a two-sided paired bootstrap p.
+
+    A few documents that agree resample to one mean, so p is never below the chance that they all
+    agree in sign.
+    """
     differences = system - baseline
     means, observed = _resampled_means(differences, seed), differences.mean()
     as_far = int(np.sum(np.abs(means - observed) >= abs(observed) - 1e-12))
-    return {**_interval(differences, means), "p": (as_far + 1) / (RESAMPLES + 1)}
+    p = max((as_far + 1) / (RESAMPLES + 1), 0.5 ** (len(differences) - 1))
+    return {**_interval(differences, means), "p": p}
 
 
 def pearson(lengths: Sequence[int], scores: Array) -> dict[str, float] | None:
