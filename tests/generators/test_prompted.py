@@ -1,6 +1,7 @@
 """A prompted model: against a scripted endpoint, and a real server, both on loopback."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -25,6 +26,8 @@ KEY = "sk-test-0123456789"
     [
         TITLE,
         f"<think>Bees, so be brief.</think>\n{TITLE}",
+        f"<thought>Bees, so be brief.</thought>{TITLE}",
+        f"[THINK]Bees, so be brief.[/THINK]{TITLE}",
         f"Bees, so be brief.\n</think>\n\n{TITLE}",
         f'Sure! Here is a title: **"{TITLE}"**',
         f"Here's a formal title for it:\n\n**Title:** “{TITLE}”\n\nIt is short. It is clear.",
@@ -90,7 +93,8 @@ def endpoint(monkeypatch):
     class Chat(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            requests.append(body | {"key": self.headers["Authorization"], "path": self.path})
+            sent = {"key": self.headers["Authorization"], "headers": str(self.headers)}
+            requests.append(body | sent | {"path": self.path})
             if not (answer := script.pop(0) if script[1:] else script[0]):
                 over.wait()
                 return
@@ -130,6 +134,60 @@ def test_another_services_key_is_never_sent(endpoint, monkeypatch):
     assert KEY not in requests[0]["key"]
 
 
+@pytest.mark.parametrize("header", ["X-Team", "Authorization", "authorization"])
+def test_nor_is_anything_else_of_an_openai_account(endpoint, monkeypatch, header):
+    model, script, requests = endpoint
+    script.append(said(TITLE))
+    monkeypatch.setenv("OPENAI_ORG_ID", "private-org")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "private-project")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"{header}: private-value")
+    Titler.load(model).suggest(BEES, raw=True)
+    assert "private" not in requests[0]["headers"]
+    assert requests[0]["key"] == f"Bearer {KEY}"
+
+
+@pytest.mark.parametrize("variable", ["http_proxy", "all_proxy"])
+@pytest.mark.parametrize(
+    ("host", "proxied"), [("127.0.0.1", False), ("localhost", False), ("model.invalid", True)]
+)
+def test_only_text_for_another_machine_goes_to_a_proxy(
+    endpoint, monkeypatch, variable, host, proxied
+):
+    """The scripted server is the proxy too. Asked as one, it sees a whole URL for a path."""
+    model, script, requests = endpoint
+    script.append(said(TITLE))
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv(variable, model.partition("@")[2].removesuffix("/v1"))
+    Titler.load(model.replace("127.0.0.1", host)).suggest(BEES, raw=True)
+    assert [request["path"].startswith("http://") for request in requests] == [proxied]
+
+
+def test_a_reply_in_parts_gives_its_text(endpoint):
+    model, script, _ = endpoint
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Bees, so be brief."}]}
+    script.append(said([thinking, {"type": "text", "text": TITLE}]))
+    assert Titler.load(model).suggest(BEES, raw=True).suggestions[0].title == TITLE
+
+
+def test_a_refused_text_and_a_missing_message_fail_only_their_records(cli, endpoint, tmp_path):
+    model, script, requests = endpoint
+    too_long = (400, {}, {"error": {"message": "Too many tokens"}})
+    filtered = (200, {}, {"choices": [{"finish_reason": "content_filter"}]})
+    script += [too_long, said("OK"), filtered, said(TITLE)]
+    library = write_csv(tmp_path / "in.csv", [["abstract"], [BEES], [BEES], [BEES]])
+    cli("batch", library, "-o", tmp_path / "out.csv", "-m", model, "--raw", "--workers", 1)
+    rows = read_csv(tmp_path / "out.csv")
+    assert [row["suggestion_status"] for row in rows] == ["failed", "failed", "ok"]
+    assert "Too many tokens" in rows[0]["suggestion_note"]
+    assert len(requests) == 4
+
+
+@pytest.mark.parametrize("output_format", ["text", "json"])
+def test_it_has_no_card(cli, endpoint, output_format):
+    assert "has no card" in cli("models", endpoint[0], "--format", output_format).error(2)
+
+
 def test_replies_pass_the_same_checks(endpoint):
     model, script, _ = endpoint
     good = ["Sparse Contact Graphs", "Fast Structure Prediction"]
@@ -167,6 +225,7 @@ def test_a_rate_limit_is_waited_out_as_the_server_asks(endpoint, monkeypatch):
         (None, "no answer in 0.2 s"),
         ((401, {}, {"error": {"message": f"Wrong key {KEY}"}}), "refused the key"),
         ((404, {}, {"error": {"message": f"No such model for {KEY}"}}), "No such model"),
+        ((400, {}, [{"error": {"message": "API key not valid"}}]), "API key not valid"),
         ((429, {}, {}), "429"),
         ((200, {}, {"hello": 1}), "/v1"),
     ],

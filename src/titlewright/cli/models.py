@@ -31,11 +31,11 @@ def models(
         print(cache_folder())
         return
     folders = [open_model(each) for each in ([name] if name else built_in_names())]
+    if name and folders[0].manifest.kind == "prompted":
+        raise UsageError("A model at an endpoint has no card.")
     if output_format == "json":
         for folder in folders:
             print(json.dumps(summary(folder), ensure_ascii=False))
-    elif name and folders[0].manifest.kind == "prompted":
-        raise UsageError("A model at an endpoint has no card.")
     elif name:
         with folders[0].reading(CARD):
             card = (folders[0].path / CARD).read_text("utf-8")

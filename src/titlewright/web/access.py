@@ -1,12 +1,13 @@
 """Who may call the server."""
 
-import ipaddress
 import secrets
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from fastapi import HTTPException
 from starlette.datastructures import Headers
+
+from titlewright.runtime.hosts import is_loopback
 
 TOKEN = "TITLEWRIGHT_TOKEN"
 
@@ -34,13 +35,6 @@ class Access:
         matches = secrets.compare_digest(given.strip().encode(), self.token.encode())
         if self.token and not (matches and scheme.lower() == "bearer"):
             raise HTTPException(401, "This server needs its token.", {"WWW-Authenticate": "Bearer"})
-
-
-def is_loopback(name: str) -> bool:
-    try:
-        return name == "localhost" or ipaddress.ip_address(name).is_loopback
-    except ValueError:
-        return False
 
 
 def _host_name(url: str) -> str:

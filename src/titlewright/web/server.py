@@ -11,7 +11,8 @@ from fastapi import FastAPI
 from titlewright.errors import OutputError, UsageError
 from titlewright.loading.folders import BUILT_IN, ModelFolder, open_model
 from titlewright.pipeline.runner import Pipeline
-from titlewright.web.access import TOKEN, Access, is_loopback
+from titlewright.runtime.hosts import is_loopback
+from titlewright.web.access import TOKEN, Access
 
 _SHORTEST_TOKEN = 16
 _GRACE_SECONDS = 10

@@ -5,9 +5,8 @@ import re
 from titlewright.text.sentences import split_sentences
 from titlewright.text.words import count_words
 
-_REASONING = re.compile(
-    r"^.*</(?:think|thinking|reasoning)>|<(?:think|thinking|reasoning)>.*", re.S
-)
+_THOUGHT = "(?:think|thinking|thought|reasoning)"
+_REASONING = re.compile(rf"^.*(?:</{_THOUGHT}>|\[/THINK\])|(?:<{_THOUGHT}>|\[THINK\]).*", re.S)
 _PREAMBLE = re.compile(
     r"(?:(?:sure|certainly|of course|okay|ok|absolutely)[!,.]\s*)?"
     r"(?:(?:here(?: is|['’]s| are)|how about|i (?:would )?suggest|the title (?:of|for)\b)"
