@@ -3,6 +3,7 @@
 import html
 import re
 
+from titlewright.formats.positions import settled, subscript, superscript
 from titlewright.text.cleaning import clean, one_line
 from titlewright.text.words import MATHS
 
@@ -19,6 +20,7 @@ _INLINE_TAG = re.compile(
     rf"|monospace|ext-link|inline-formula|tex-math){_ATTRIBUTES}",
     re.I,
 )
+_SCRIPT = re.compile(rf"<{_PREFIX}(sup|sub|inf){_ATTRIBUTES}(.{{0,200}}?)</{_PREFIX}\1>", re.I)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 _LABEL = re.compile(
     r"(?:ABSTRACT\b|(?:Abstract|Summary|SUMMARY)"
@@ -51,8 +53,14 @@ def without_markup(text: str) -> str:
     if "&" in text:
         text = _ENTITY.sub(lambda found: html.unescape(found.group()), text)
     if "<" in text and ("</" in text or "<br" in MATHS.sub("", text) or text.startswith("<")):
-        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", _HEADING.sub(" ", text)))
+        text = _SCRIPT.sub(_script, _BLOCK_TAG.sub(" ", _HEADING.sub(" ", text)))
+        text = settled(_INLINE_TAG.sub("", text))
     return text
+
+
+def _script(found: re.Match[str]) -> str:
+    place = superscript if found[1].lower() == "sup" else subscript
+    return place(_INLINE_TAG.sub("", found[2]))
 
 
 def tidy_title(title: str) -> str:

@@ -12,13 +12,18 @@ from defusedxml.ElementTree import DefusedXMLParser
 from titlewright.errors import InputError
 from titlewright.formats import limits
 from titlewright.formats.library import add_field
+from titlewright.formats.positions import fraction, settled, subscript, superscript
 from titlewright.formats.source import SourceFile
 from titlewright.text.cleaning import one_line
 
 _CHUNK = 1 << 16
 _DEPTH = 200
+# The characters that publishers' DTDs name.
+_ENTITIES = {name.rstrip(";"): text for name, text in html.entities.html5.items()}
 _INLINE = frozenset("i b u sub sup italic bold sc style underline math ext-link".split())
 _BLOCKS = frozenset("p sec AbstractText list-item break".split())
+_SCRIPTS = {"sub": subscript, "sup": superscript}
+_MATHML_SCRIPTS = {"msub": [subscript], "msup": [superscript], "msubsup": [subscript, superscript]}
 
 
 def name_of(element: Element) -> str:
@@ -53,7 +58,7 @@ class _Records(TreeBuilder):
 def elements(source: SourceFile, is_record: Callable[[Element], bool]) -> Iterator[Element]:
     records = _Records(is_record)
     parser: Any = DefusedXMLParser(target=records)
-    parser.entity.update(html.entities.entitydefs)  # the characters that publishers' DTDs name
+    parser.entity.update(_ENTITIES)
     try:
         with source.text() as file:
             chunk = file.read(_CHUNK).lstrip()
@@ -78,17 +83,34 @@ def find_all(element: Element, path: str) -> list[Element]:
 def text_of(*parts: Element, skip: Callable[[Element], bool] = lambda _: False) -> str:
     """The text of elements, through their inline tags."""
 
-    def pieces(element: Element) -> Iterator[str]:
-        name = name_of(element)
-        yield " " * (name in _BLOCKS) + "\0" * (name in ("sub", "sup")) + (element.text or "")
-        for child in element:
-            if not skip(child):
-                yield from pieces(child)
-            yield child.tail or ""
-        yield " " * (name in _BLOCKS)
+    return one_line(settled(" ".join(marked_text(part, skip) for part in parts)))
 
-    text = " ".join("".join(pieces(part)) for part in parts)
-    return one_line(re.sub(r"(?:\n\s*)?\0", "", text))  # pretty-printing parts β from its 2
+
+def marked_text(element: Any, skip: Callable[[Element], bool] = lambda _: False) -> str:
+    """The text of an XML or HTML element, ready to be `settled`."""
+    name = name_of(element).rpartition(":")[2]  # HTML keeps the "mml:"
+    if not len(element) and name not in _SCRIPTS and name not in _BLOCKS:
+        return str(element.text or "")
+    has_mathml = name == "alternatives" and any(name_of(child) == "math" for child in element)
+    pieces, children = [element.text or ""], []
+    for child in element:
+        tag = name_of(child)
+        if not (skip(child) or tag.startswith("annotation") or (has_mathml and tag != "math")):
+            if tag in _SCRIPTS and "\n" in pieces[-1][len(pieces[-1].rstrip()) :]:
+                pieces[-1] = pieces[-1].rstrip()  # pretty-printing parts β from its 2
+            children.append(marked_text(child, skip))
+            pieces.append(children[-1])
+        pieces.append(child.tail or "")
+    if name in _SCRIPTS:
+        return _SCRIPTS[name]("".join(pieces))
+    if name == "mfrac" and len(children) == 2:
+        return fraction(*children)
+    if name in _MATHML_SCRIPTS and len(children) == 1 + len(_MATHML_SCRIPTS[name]):
+        base, *scripts = map(str.strip, children)
+        return base + "".join(f(s) for f, s in zip(_MATHML_SCRIPTS[name], scripts, strict=True))
+    if name == "msqrt":
+        return f"√({''.join(children).strip()})"
+    return f" {''.join(pieces)} " if name in _BLOCKS else "".join(pieces)
 
 
 def flattened(record: Element) -> dict[str, Any]:

@@ -1,20 +1,23 @@
 """HTML."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 import lxml.html
 
 from titlewright.formats.abstracts import tidy_abstract
 from titlewright.formats.manuscripts.outline import UNRANKED, Block, Manuscript, manuscript_of
+from titlewright.formats.positions import settled
 from titlewright.formats.source import SourceFile, parsing
+from titlewright.formats.xml_tree import marked_text
 from titlewright.text.cleaning import one_line
 
 _DROPPED = (
     "//script|//style|//nav|//footer|//aside|//noscript|//button|//svg|//figure|//pre|//template"
     "|//annotation|//*[@hidden]|//sup[a]|//a[sup][starts-with(@href, '#')]|//comment()"
 )
+_POSITIONED = "(//sup|//sub|//math)[not(ancestor::sup|ancestor::sub|ancestor::math)]"
 _BLOCKS = set(
     "p div section article main header body li ul ol dl dt dd blockquote table tr td th "
     "h1 h2 h3 h4 h5 h6 center form".split()
@@ -40,7 +43,7 @@ def manuscript_of_html(html: str, title: str = "", abstract: str = "") -> Manusc
     whole = list(_blocks(page.body, ""))
     found = manuscript_of(whole, title, abstract or tidy_abstract(stated))
     if not found.is_abstract and article is not None:  # leave out the site around the story
-        headline = title or "".join(one_line(h.text_content()) for h in article.xpath("(.//h1)[1]"))
+        headline = title or _line(h.text_content() for h in article.xpath("(.//h1)[1]"))
         found = manuscript_of(list(_blocks(article, "")), headline or found.title)
     if not found.title and (fallback := meta.get("og:title") or page.findtext(".//title")):
         found = manuscript_of(whole, fallback, found.text * found.is_abstract)
@@ -57,6 +60,10 @@ def _parsed(html: str) -> Any:
     for element in page.xpath(_DROPPED):
         if element.getparent() is not None:
             element.drop_tree()
+    for element in page.xpath(_POSITIONED):
+        text = marked_text(element)
+        element.clear(keep_tail=True)
+        element.text = text
     for line_break in page.iter("br"):
         line_break.tail = f"\n{line_break.tail or ''}"
     return page
@@ -74,13 +81,17 @@ def _blocks(element: Any, role: _Role) -> Iterator[Block]:
     inline = [element.text or ""]
     for child in element:
         if child.tag in _BLOCKS or any(True for _ in child.iter(*_BLOCKS)):
-            yield Block(one_line("".join(inline)), level, role)
+            yield Block(_line(inline), level, role)
             yield from _blocks(child, role)
             inline = []
         elif isinstance(child.tag, str) and "descriptor" not in child.get("class", ""):
             inline.append(child.text_content())
         inline.append(child.tail or "")
-    text = one_line("".join(inline))
-    bold = "".join(child.text_content() for child in element if child.tag in ("b", "strong"))
-    looks_like_heading = len(text) < 80 and one_line(bold) == text and not text.endswith(".")
+    text = _line(inline)
+    bold = _line(child.text_content() for child in element if child.tag in ("b", "strong"))
+    looks_like_heading = len(text) < 80 and bold == text and not text.endswith(".")
     yield Block(text, level or UNRANKED * looks_like_heading, role)
+
+
+def _line(pieces: Iterable[str]) -> str:
+    return one_line(settled("".join(pieces)))

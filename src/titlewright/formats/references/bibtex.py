@@ -29,6 +29,8 @@ _ESCAPES = {char: f"\\{char}" for char in "%&#_$"} | {
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
 }
+# With no closing brace or quote after it, a % is in no value.
+_LAST_COMMENTS = re.compile(r'[ \t\n]?%[^}"]*\Z')
 _PIECE = re.compile(r'\s*(?:"((?:[^"{]|\{(?:[^{}]|\{[^{}]*\})*\})*)"|([^\s#{"]+)|(?=\{))')
 
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
@@ -68,9 +70,14 @@ def open_bibtex(source: SourceFile, spec: ColumnSpec) -> Library:
 def _record(entry: Entry, raw: str, strings: Mapping[str, str]) -> Record:
     fields: dict[str, Any] = {"entry_type": entry.entry_type, "key": entry.key}
     for field in entry.fields:
-        add_field(fields, field.key.lower(), _value(field.value, strings))
+        add_field(fields, _name(field.key), _value(field.value, strings))
     text = as_text(fields.get("abstract") or fields.get("abstractnote"))
     return Record(fields, entry.key, as_text(fields.get("title")), text, source=raw)
+
+
+def _name(key: str) -> str:
+    """The parser takes the comment lines before a field for part of its key."""
+    return key.rpartition("\n")[2].strip().lower()
 
 
 def _value(raw: str, strings: Mapping[str, str]) -> str:
@@ -116,10 +123,12 @@ def _with_field(source: str, name: str, value: str) -> str:
     block = parse_string(source, parse_stack=[]).blocks[0]
     entry: Any = getattr(block, "ignore_error_block", None) or block
     for field in entry.fields:
-        if field.key.lower() == name:
+        if _name(field.key) == name:
             old = re.compile(rf"(,\s*{re.escape(field.key)}\s*=\s*){re.escape(field.value)}")
             return old.sub(lambda found: f"{found.group(1)}{{{value}}}", source, count=1)
-    return f"{source[:-1].rstrip().rstrip(',')},\n  {name} = {{{value}}}\n{source[-1]}"
+    body = source[:-1].rstrip()
+    end = found.start() if (found := _LAST_COMMENTS.search(body)) else len(body)
+    return f"{body[:end].rstrip().rstrip(',')},{body[end:]}\n  {name} = {{{value}}}\n{source[-1]}"
 
 
 def escaped(text: str, *, protect: bool = False) -> str:

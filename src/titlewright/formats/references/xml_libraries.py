@@ -64,6 +64,9 @@ def _first(element: Element, *paths: str) -> str:
 
 def _pubmed(article: Element) -> Record:
     sections = find_all(article, ".//Abstract/AbstractText")
+    if not sections and (others := find_all(article, ".//OtherAbstract")):
+        english_first = min(others, key=lambda other: other.get("Language", "eng") != "eng")
+        sections = find_all(english_first, "AbstractText")
     return Record(
         flattened(article),
         id=_first(article, ".//PMID"),

@@ -6,6 +6,7 @@ import re
 from pylatexenc.latex2text import LatexNodes2Text, get_default_latex_context_db
 
 from titlewright.formats.tex.syntax import argument, arguments, rewrite
+from titlewright.formats.tex.units import UNITS
 from titlewright.text.cleaning import one_line
 from titlewright.text.words import MATHS
 
@@ -28,58 +29,47 @@ _COMMANDS: dict[str, tuple[int, str]] = (
         "textsuperscript": (1, "^{{{0}}}"),
         "addcontentsline": (3, ""),
         "SIrange": (3, "{0}–{1} {2}"),
+        "qtyrange": (3, "{0}–{1} {2}"),
+        "numrange": (2, "{0}–{1}"),
+        "ang": (1, "{0}°"),
+        "tothe": (1, "^{{{0}}}"),
     }
     | {"enquote": (1, "“{0}”")}
 )
-_SYMBOLS = {
-    "LaTeX": "LaTeX",
-    "TeX": "TeX",
-    "BibTeX": "BibTeX",
-    "xspace": "{}",
-    "arcsec": "″",
-    "arcmin": "′",
-    "degr": "°",
-    "degree": "°",
-    "sun": "☉",
-    "earth": "⊕",
-    "micron": "µm",
-    "celsius": "°C",
-    "percent": r"\%",
-    "kilo": "k",
-    "mega": "M",
-    "giga": "G",
-    "centi": "c",
-    "milli": "m",
-    "micro": "µ",
-    "nano": "n",
-    "metre": "m",
-    "meter": "m",
-    "gram": "g",
-    "second": "s",
-    "hertz": "Hz",
-    "kelvin": "K",
-    "watt": "W",
-    "volt": "V",
-    "litre": "L",
-    "per": "/",
-    "newline": " ",
-    "linebreak": " ",
-    "par": "\n\n",
-    "item": " ",
-    "and": " ",
-    "slash": "/",
-    "textbackslash": "\ue002",
-    "textasciitilde": "\ue003",
-    "textasciicircum": "^",
-    "textbraceleft": r"\{",
-    "textbraceright": r"\}",
-    "textless": "<",
-    "textgreater": ">",
-    "textbar": "|",
-    "textunderscore": r"\_",
-    "maketitle": "",
-    "today": "",
-} | {name: f"{name} " for name in "log ln exp sin cos tan min max".split()}
+_SYMBOLS = (
+    UNITS
+    | {
+        "LaTeX": "LaTeX",
+        "TeX": "TeX",
+        "BibTeX": "BibTeX",
+        "xspace": "{}",
+        "arcsec": "″",
+        "arcmin": "′",
+        "degr": "°",
+        "degree": "°",
+        "sun": "☉",
+        "earth": "⊕",
+        "micron": "µm",
+        "newline": " ",
+        "linebreak": " ",
+        "par": "\n\n",
+        "item": " ",
+        "and": " ",
+        "slash": "/",
+        "textbackslash": "\ue002",
+        "textasciitilde": "\ue003",
+        "textasciicircum": "^",
+        "textbraceleft": r"\{",
+        "textbraceright": r"\}",
+        "textless": "<",
+        "textgreater": ">",
+        "textbar": "|",
+        "textunderscore": r"\_",
+        "maketitle": "",
+        "today": "",
+    }
+    | {name: f"{name} " for name in "log ln exp sin cos tan min max".split()}
+)
 _SILENT = frozenset(
     """noindent indent small footnotesize scriptsize tiny large Large LARGE huge Huge normalsize bf
     it em tt sc rm sf sl cal bfseries itshape ttfamily sffamily rmfamily scshape upshape normalfont
@@ -121,7 +111,9 @@ def field_to_text(value: str) -> str:
     parts = re.split(f"({MATHS.pattern})", value)
     parts[::2] = (re.sub(r"(?<!\\)([%&#$_])", r"\\\1", part) for part in parts[::2])
     try:
-        return latex_to_text("".join(parts))
+        source = "".join(parts)
+        # A field that is only a macro of the author's isn't empty.
+        return latex_to_text(source) or (value if unknown_commands(source) else "")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return value  # not LaTeX after all, so it stays as it was typed
 
