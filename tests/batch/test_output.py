@@ -130,6 +130,37 @@ def test_fill_missing_writes_only_where_the_title_is_empty(batch, tmp_path):
     assert first.fields["T1"] == second.fields["TI"] == LEAD
 
 
+@pytest.mark.parametrize("output", ["out.csv", "out.jsonl", "out.xlsx"])
+def test_a_replaced_placeholder_stays_in_the_record(batch, tmp_path, output):
+    junk = ["Microsoft Word - ch2.doc", "bees_v2_NEW.PDF", "bees_v2_new", "Dokument3", "N/A"]
+    junk += ["[Not available]", "Sin título", "Untitled", "Slide 1", "無題"]
+    real = ["Vue.js in Schools", "Untitled Women", "Document 9", "1984", "The .pdf", "Title IX"]
+    rows = [["Title", "Abstract"], *([title, BEES] for title in junk + real)]
+    records = read(batch(write_csv(tmp_path / "in.csv", rows), output, "--fill-missing"))
+    assert [record.fields["Title"] for record in records] == [LEAD] * len(junk) + real
+    for title, record in zip(junk, records, strict=False):
+        assert f"“{title}”" in record.fields["suggestion_note"]
+
+
+def test_ris_keeps_wrapped_lines_and_books_titles(batch, tmp_path):
+    (tmp_path / "in.ris").write_text(
+        f"TY  - BOOK\nBT  - Bees\nAB  - {BEES}\nER - positive hives too.\nER  -\n"
+        f"TY  - CHAP\nBT  - Bees\nAB\xa0 - {BEES}\nER  -\n",
+        "utf-8",
+    )
+    book, chapter = read(batch(tmp_path / "in.ris", "out.ris", "--fill-missing"))
+    assert (book.title, "TI" in book.fields) == ("Bees", False)
+    assert book.text.endswith("ER - positive hives too.")
+    assert (chapter.title, chapter.fields["BT"]) == (LEAD, "Bees")
+
+
+def test_a_replaced_output_keeps_its_permissions(batch, tmp_path):
+    source = write_csv(tmp_path / "in.csv", [["abstract"], [BEES]])
+    (tmp_path / "out.csv").touch()
+    (tmp_path / "out.csv").chmod(0o640)
+    assert batch(source, "out.csv").stat().st_mode & 0o777 == 0o640
+
+
 @pytest.mark.parametrize("sign", "=+-@")
 def test_a_formula_stays_text_in_a_spreadsheet(batch, tmp_path, sign):
     title = sign + HOSTILE[1:]

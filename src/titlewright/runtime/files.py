@@ -13,11 +13,18 @@ from titlewright.errors import OutputError
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """Yield a path beside `target`, and rename it to `target` if the block succeeds."""
+    """Yield a path beside `target`, and rename it to `target` if the block succeeds.
+
+    A file that is replaced keeps its permissions, and its draft is private until then.
+    """
     draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         with writing(target):
+            if target.is_file():
+                draft.touch(0o600)
             yield draft
+            if target.is_file():
+                shutil.copymode(target, draft)
             os.replace(draft, target)
     finally:
         remove(draft)

@@ -14,12 +14,14 @@ from titlewright.text.cleaning import one_line
 
 _RIS = Dialect(
     "ris",
-    re.compile(r"([A-Z][A-Z0-9])(?:  -| -(?= |$)) ?(.*)"),
+    # An end tag has no value, so "ER - positive" is a wrapped line.
+    re.compile(r"(?!ER - \S)([A-Z][A-Z0-9])(?:\s\s-|\s-(?=\s|$))\s?(.*)"),
     "TY",
     "ER",
     ["ID", "AN", "DO"],
     ["TI", "T1", "CT"],
     ["AB", "N2"],
+    whole_books=["BOOK", "EBOOK", "EDBOOK", "UNPB"],
 )
 
 
@@ -33,7 +35,7 @@ def write_ris(path: Path, output: Output, records: Iterable[Titled]) -> None:
             lines = titled.record.source.split("\n")
             if titled.fills:
                 tag = f"{titled.record.title_field}  - "
-                lines = [line for line in lines if not re.match(rf"{re.escape(tag[:2])} +-", line)]
+                lines = [line for line in lines if not re.match(rf"{re.escape(tag[:2])}\s+-", line)]
                 lines.insert(1, tag + one_line(titled.titles[0]))
             lines += [f"N1  - {_as_note(remark)}" for remark in titled.remarks()]
             file.write("\r\n".join([*lines, "ER  - ", "", ""]))

@@ -23,6 +23,8 @@ class Dialect:
     texts: Sequence[str]
     #: Tags that stand outside any record.
     outside: Sequence[str] = ()
+    #: Types of record whose BT is their own title. In a chapter, it is the book's.
+    whole_books: Sequence[str] = ()
 
 
 _NBIB = Dialect(
@@ -105,8 +107,10 @@ def _record(lines: list[str], dialect: Dialect) -> Record:
     def first(tags: Sequence[str]) -> str:
         return next(filter(None, (as_text(fields.get(tag)) for tag in tags)), "")
 
-    title_field = next((tag for tag in dialect.titles if tag in fields), dialect.titles[0])
+    is_book = first([dialect.opens]) in dialect.whole_books
+    titles = [*dialect.titles, "BT"] if is_book else dialect.titles
+    title_field = next((tag for tag in titles if tag in fields), titles[0])
     source = "\n".join(lines).rstrip()
     return Record(
-        fields, first(dialect.ids), first(dialect.titles), first(dialect.texts), title_field, source
+        fields, first(dialect.ids), first(titles), first(dialect.texts), title_field, source
     )
